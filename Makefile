@@ -1,0 +1,27 @@
+PYTHON ?= python3
+BIN := .venv/bin
+
+.PHONY: verify test thorough lint
+
+verify: .venv/has-core
+	$(BIN)/mistakebound verify
+
+test: .venv/has-test
+	$(BIN)/pytest -n 2
+
+thorough: .venv/has-test
+	$(BIN)/pytest -n 2 --thorough
+
+lint: .venv/has-dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+$(BIN)/pip:
+	$(PYTHON) -m venv .venv
+
+# One stamp for each set of dependencies: the core alone, or an extra of pyproject.toml.
+.venv/has-%: pyproject.toml | $(BIN)/pip
+	$(BIN)/pip install --quiet --disable-pip-version-check -e ".$(if $(filter core,$*),,[$*])"
+	touch $@
