@@ -1,0 +1,29 @@
+"""`python -m mistakebound_specs FILE ...`: recheck certificates with nothing installed."""
+
+import argparse
+import sys
+from collections.abc import Iterable
+
+from mistakebound_specs.certificate import UNREADABLE, report, worst
+from mistakebound_specs.certificate.search import Supply
+from mistakebound_specs.errors import printable
+
+
+def recheck_files(files: Iterable[str], supply: Supply | None = None) -> int:
+    statuses = []
+    for file in files:
+        status, lines = report(file, supply)
+        stream = sys.stderr if status == UNREADABLE else sys.stdout
+        print("\n".join(map(printable, lines)), file=stream, flush=True)
+        statuses.append(status)
+    return worst(statuses)
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser("python -m mistakebound_specs", description=__doc__)
+    parser.add_argument("files", nargs="+", metavar="FILE")
+    try:
+        sys.exit(recheck_files(parser.parse_args().files))
+    except KeyboardInterrupt:
+        print("Interrupted: no result.", file=sys.stderr)
+        sys.exit(130)

@@ -1,0 +1,167 @@
+"""Real numbers whose floor can be taken with certainty.
+
+A number carries an interval that surely holds it. Intervals alone cannot show that a value is
+exactly whole, so where possible it also carries an exact form: a rational combination of
+products of powers of integers, of their logarithms and of e. That is how sqrt(n)**2 and
+ln(8)/ln(2) come out whole. Where neither settles the floor, the answer is an error, not a guess.
+"""
+
+import math
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from decimal import Context, Decimal
+from fractions import Fraction
+
+DIGITS = 120
+LARGEST = Fraction(2**20_000)
+
+Atom = tuple[str, int]  # ("root", p) stands for p, ("ln", p) for ln p, and ("e", 0) for e
+Monomial = frozenset[tuple[Atom, Fraction]]  # a product of powers of atoms
+Form = dict[Monomial, Fraction]  # a sum of monomials with their coefficients
+Term = tuple[Iterable[tuple[Atom, Fraction]], Fraction]
+
+
+@dataclass(frozen=True)
+class Real:
+    low: Fraction
+    high: Fraction
+    form: Form | None
+
+    def rational(self) -> Fraction | None:
+        return self.low if self.low == self.high else None
+
+
+def rational(value: Fraction | int) -> Real:
+    q = Fraction(value)
+    if max(abs(q.numerator), q.denominator) > LARGEST:
+        raise ArithmeticError("a number in it is too large")
+    return Real(q, q, _form([((), q)]))
+
+
+def floor(a: Real) -> int:
+    if math.floor(a.low) != math.floor(a.high):
+        raise ArithmeticError("it is too close to a whole number to round with certainty")
+    return math.floor(a.low)
+
+
+def add(a: Real, b: Real) -> Real:
+    exact = None if a.form is None or b.form is None else _form([*a.form.items(), *b.form.items()])
+    return _real([a.low + b.low, a.high + b.high], exact)
+
+
+def multiply(a: Real, b: Real) -> Real:
+    exact = None
+    if a.form is not None and b.form is not None and len(a.form) * len(b.form) <= 100:
+        exact = _form(([*m, *n], c * d) for m, c in a.form.items() for n, d in b.form.items())
+    return _real([p * q for p in (a.low, a.high) for q in (b.low, b.high)], exact)
+
+
+def negate(a: Real) -> Real:
+    return multiply(rational(-1), a)
+
+
+def divide(a: Real, b: Real) -> Real:
+    if b.low <= 0 <= b.high:
+        raise ArithmeticError("it divides by zero")
+    inverse = None
+    if b.form is not None and len(b.form) == 1:
+        inverse = _form(([(atom, -e) for atom, e in m], 1 / c) for m, c in b.form.items())
+    elif a.form and b.form and a.form.keys() == b.form.keys():
+        ratios = {a.form[m] / b.form[m] for m in a.form}
+        if len(ratios) == 1:
+            return rational(ratios.pop())
+    return multiply(a, _real([1 / b.low, 1 / b.high], inverse))
+
+
+def ln(a: Real) -> Real:
+    if a.low <= 0:
+        raise ArithmeticError("it takes the logarithm or a root of a number that is not positive")
+    exact = None
+    if (powers := _as_powers(a)) is not None and all(kind != "ln" for (kind, _), _ in powers):
+        exact = _form(
+            ([(("ln", p), Fraction(1))] if kind == "root" else [], e) for (kind, p), e in powers
+        )
+    return _real(_enclose(Context.ln, a), exact)
+
+
+def exp(a: Real) -> Real:
+    if max(-a.low, a.high) > 10_000:
+        raise ArithmeticError("a number in it is too large")
+    q = a.rational()
+    return _real(
+        _enclose(Context.exp, a), None if q is None else _form([([(("e", 0), q)], Fraction(1))])
+    )
+
+
+def power(a: Real, b: Real) -> Real:
+    q = b.rational()
+    if q is not None and q.denominator == 1:
+        if abs(q) > 20_000:
+            raise ArithmeticError("a number in it is too large")
+        result = rational(1)
+        for bit in bin(abs(q.numerator))[2:]:
+            result = multiply(result, result)
+            result = multiply(result, a) if bit == "1" else result
+        return result if q >= 0 else divide(rational(1), result)
+    if a.rational() == 0 and b.low > 0:
+        return a
+    near = exp(multiply(b, ln(a)))
+    if q is None or (powers := _as_powers(a)) is None:
+        return near
+    return _real([near.low, near.high], _form([([(t, e * q) for t, e in powers], Fraction(1))]))
+
+
+def _real(ends: list[Fraction], form: Form | None) -> Real:
+    if form is not None and form.keys() <= {frozenset()}:
+        return rational(sum(form.values()))
+    if max(map(abs, ends)) > LARGEST:
+        raise ArithmeticError("a number in it is too large")
+    grid = 10 ** (2 * DIGITS)  # rounding outwards keeps the ends short
+    low, high = math.floor(min(ends) * grid), math.ceil(max(ends) * grid)
+    return Real(Fraction(low, grid), Fraction(high, grid), form)
+
+
+def _enclose(increasing: Callable[[Context, Decimal], Decimal], a: Real) -> list[Fraction]:
+    """`decimal` rounds division, ln and exp correctly, so one step outwards is enough."""
+    c = Context(prec=DIGITS)
+    low = c.next_minus(c.divide(a.low.numerator, a.low.denominator)) if a.low else Decimal(0)
+    high = c.next_plus(c.divide(a.high.numerator, a.high.denominator)) if a.high else Decimal(0)
+    return [Fraction(c.next_minus(increasing(c, low))), Fraction(c.next_plus(increasing(c, high)))]
+
+
+def _form(terms: Iterable[Term]) -> Form:
+    """Collect like terms, moving whole powers of integers into the coefficients."""
+    form: Form = defaultdict(Fraction)
+    for powers, coefficient in terms:
+        exponents: dict[Atom, Fraction] = defaultdict(Fraction)
+        for atom, exponent in powers:
+            exponents[atom] += exponent
+        for (kind, p), exponent in exponents.items():
+            if kind == "root":
+                coefficient *= Fraction(p) ** math.floor(exponent)
+                exponents[kind, p] = exponent % 1
+        form[frozenset(item for item in exponents.items() if item[1])] += coefficient
+    return {monomial: coefficient for monomial, coefficient in form.items() if coefficient}
+
+
+def _as_powers(a: Real) -> list[tuple[Atom, Fraction]] | None:
+    """A positive number with a single term, as a product of powers of atoms."""
+    if a.form is None or len(a.form) != 1:
+        return None
+    [(monomial, coefficient)] = a.form.items()
+    exponents = _factors(coefficient.numerator)
+    exponents.subtract(_factors(coefficient.denominator))
+    return [*monomial, *((("root", p), Fraction(e)) for p, e in exponents.items())]
+
+
+def _factors(m: int) -> Counter[int]:
+    """Small prime factors and a cofactor. The identities used hold for any factorisation."""
+    factors: Counter[int] = Counter()
+    for p in range(2, 1000):
+        while m % p == 0:
+            factors[p] += 1
+            m //= p
+    if m > 1:
+        factors[m] += 1
+    return factors
