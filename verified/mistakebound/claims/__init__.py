@@ -1,0 +1,1 @@
+"""The catalogue: one small module for each published statement, naming its checks."""

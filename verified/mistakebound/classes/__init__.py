@@ -1,0 +1,1 @@
+"""Concept classes, built in and the user's own, and their dimensions."""

@@ -1,0 +1,49 @@
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from mistakebound.cli import options
+from mistakebound.cli.output import EXIT_OF_OUTCOME, Exit, answer, progress
+from mistakebound.limits import DEFAULT_TIMEOUT
+
+
+def command(
+    learner: options.Learner,
+    concept_class: options.ConceptClass = None,
+    n: options.N = None,
+    k: options.K = None,
+    t: options.T = None,
+    tie: options.Tie = None,
+    bound: options.Bound = None,
+    param: options.Params = None,
+    engine: options.Engine = "auto",
+    ignore: options.Ignore = None,
+    timeout: options.Timeout = DEFAULT_TIMEOUT,
+    seed: options.Seed = 0,
+    out: Annotated[Path | None, typer.Option(metavar="FILE", help="Write a certificate.")] = None,
+    as_json: options.AsJson = False,
+) -> Exit:
+    """Find a learner's worst case, or a counterexample to a bound."""
+    from mistakebound.report.search import describe_search
+    from mistakebound.search.run import worst_case
+
+    with progress() as show:
+        result = worst_case(
+            learner,
+            concept_class,
+            n=n,
+            k=k,
+            t=t,
+            tie=tie,
+            bound=bound,
+            params=options.parse_params(param),
+            ignore=ignore or (),
+            engine=engine,
+            timeout=timeout,
+            seed=seed,
+            out=out,
+            progress=show,
+        )
+    answer(describe_search(result), result.to_json(), as_json=as_json)
+    return EXIT_OF_OUTCOME[result.outcome]

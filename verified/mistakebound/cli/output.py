@@ -1,0 +1,85 @@
+"""What every command shares: exit statuses, progress, the answer, and Ctrl-C."""
+
+import os
+import signal
+import sys
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from enum import IntEnum
+from types import FrameType
+
+from mistakebound.evidence import Json
+from mistakebound_specs.errors import printable
+
+_interrupted = threading.Event()
+_SECONDS_TO_UNWIND = 1.0
+
+
+class Exit(IntEnum):
+    OK = 0
+    FAILED = 1
+    BAD_INPUT = 2
+    UNDECIDED = 3
+    INTERRUPTED = 130
+
+
+EXIT_OF_OUTCOME = {"passed": Exit.OK, "failed": Exit.FAILED, "undecided": Exit.UNDECIDED}
+
+
+def say(message: str) -> None:
+    """One line on standard error."""
+    print(printable(message), file=sys.stderr, flush=True)
+
+
+def answer(text: str, document: Json | None = None, *, as_json: bool = False) -> None:
+    """Print a command's result on standard output, unless the user has interrupted it."""
+    from mistakebound.files import json_text
+
+    if _interrupted.is_set():
+        raise KeyboardInterrupt
+    print(json_text(document).rstrip() if as_json and document is not None else text)
+
+
+@contextmanager
+def progress() -> Iterator[Callable[[str], None]]:
+    """Progress on standard error: a live line on a terminal, and plain lines otherwise."""
+    if not sys.stderr.isatty():
+        yield say
+        return
+    from rich.console import Console
+    from rich.live import Live
+    from rich.spinner import Spinner
+    from rich.text import Text
+
+    spinner = Spinner("dots")
+    with Live(spinner, console=Console(stderr=True), transient=True, redirect_stdout=False):
+        yield lambda message: spinner.update(text=Text(printable(message)))
+
+
+@contextmanager
+def prompt_interrupts() -> Iterator[None]:
+    """Make Ctrl-C final: a destructor or a bare `except` can swallow KeyboardInterrupt."""
+
+    def give_up() -> None:
+        print("Interrupted: no result.", file=sys.stderr, flush=True)
+        os._exit(Exit.INTERRUPTED)
+
+    timer = threading.Timer(_SECONDS_TO_UNWIND, give_up)
+    timer.daemon = True
+
+    def interrupt(number: int, frame: FrameType | None) -> None:
+        if not _interrupted.is_set():
+            _interrupted.set()
+            sys.unraisablehook = lambda unraisable: None
+            timer.start()
+        raise KeyboardInterrupt
+
+    previous = signal.signal(signal.SIGINT, interrupt)
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGINT, previous)
+        timer.cancel()
+        if _interrupted.is_set():
+            give_up()

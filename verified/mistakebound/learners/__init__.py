@@ -1,0 +1,1 @@
+"""The learners that run: parity learners, classic learners, users' learners, and the registry."""

@@ -1,0 +1,67 @@
+"""What a learner looks like, and how an example is handed to it."""
+
+from abc import ABC, abstractmethod
+from typing import Protocol
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from mistakebound_specs.classes import ConceptClass
+from mistakebound_specs.errors import BadInput, quoted
+
+Vector = NDArray[np.int64]
+
+
+class OnlineLearner(Protocol):
+    def predict(self, x: Vector) -> int: ...
+
+    def update(self, x: Vector, y: int) -> None: ...
+
+
+class VotingLearner(ABC):
+    """A learner that predicts the label with more votes, and `tie` when they are level."""
+
+    tie: int
+
+    @abstractmethod
+    def votes(self, x: ArrayLike) -> tuple[int, int]:
+        """The exact votes for 0 and for 1. Asking changes nothing."""
+
+    @abstractmethod
+    def update(self, x: ArrayLike, y: int) -> None: ...
+
+    def predict(self, x: ArrayLike) -> int:
+        for_0, for_1 = self.votes(x)
+        return self.tie if for_0 == for_1 else int(for_1 > for_0)
+
+
+def to_vector(x: int, n: int) -> Vector:
+    """The n bits of x, lowest first."""
+    packed = np.frombuffer(x.to_bytes((n + 7) // 8, "little"), np.uint8)
+    return np.unpackbits(packed, count=n, bitorder="little").astype(np.int64)
+
+
+def from_vector(x: ArrayLike) -> int:
+    return int.from_bytes(np.packbits(np.asarray(x), bitorder="little").tobytes(), "little")
+
+
+def example_vector(x: int, concept_class: ConceptClass) -> Vector:
+    """An example as learners receive it. Over points, it holds the point's index."""
+    return np.array([x], np.int64) if concept_class.over_points else to_vector(x, concept_class.n)
+
+
+def checked_bits(x: ArrayLike, n: int) -> NDArray[np.uint8]:
+    """A fresh copy of x as bytes, if it is a vector of n zeros and ones."""
+    given = np.asarray(x)
+    if given.shape != (n,) or given.dtype.kind not in "biuf":
+        raise BadInput(f"x must be a vector of {n} zeros and ones, got {quoted(x)}")
+    bits: NDArray[np.uint8] = (given == 1).view(np.uint8)
+    if np.count_nonzero(bits) != np.count_nonzero(given):
+        raise BadInput(f"x must hold only zeros and ones, got {quoted(given.tolist())}")
+    return bits
+
+
+def checked_label(y: object) -> int:
+    if y != 0 and y != 1:
+        raise BadInput(f"a label must be 0 or 1, got {quoted(y)}")
+    return int(y == 1)

@@ -1,0 +1,67 @@
+"""Limits on time and memory, and the checks that arguments go through."""
+
+import math
+import numbers
+import time
+from collections.abc import Callable, Iterable
+from difflib import get_close_matches
+
+import psutil
+
+from mistakebound_specs.errors import BadInput, quoted
+
+DEFAULT_TIMEOUT = 60.0
+
+Progress = Callable[[str], None]
+
+
+def silent(message: str) -> None:
+    """The default `Progress`: the library prints nothing."""
+
+
+class OutOfTime(Exception):
+    """Raised by `Deadline.check`, and caught by whoever set the deadline."""
+
+
+class Deadline:
+    def __init__(self, seconds: float) -> None:
+        if isinstance(seconds, bool) or not isinstance(seconds, int | float) or not seconds > 0:
+            raise BadInput(f"timeout must be a positive number of seconds, got {quoted(seconds)}")
+        self._end = time.monotonic() + seconds
+
+    def remaining(self) -> float:
+        return max(0.0, self._end - time.monotonic())
+
+    def check(self) -> None:
+        if self.remaining() == 0:
+            raise OutOfTime
+
+    def portion(self, share: float, *, at_most: float = math.inf) -> "Deadline":
+        """A deadline that ends after a share of the time that is left."""
+        return Deadline(max(min(share * self.remaining(), at_most), 1e-9))
+
+
+def require_memory(what: str, needed_bytes: int) -> None:
+    """Refuse a job that needs more than half of this machine's memory."""
+    allowed = psutil.virtual_memory().total // 2
+    if needed_bytes > allowed:
+        gigabytes = needed_bytes // 10**9
+        need = f"about {gigabytes + 1:,} GB" if gigabytes < 10**6 else "over a million GB"
+        raise BadInput(
+            f"{what} cannot fit in memory: it needs {need}, "
+            f"and the limit is half of this machine's, {allowed / 10**9:.1f} GB"
+        )
+
+
+def whole_number(name: str, value: object, *, least: int) -> int:
+    if isinstance(value, bool) or not isinstance(value, numbers.Integral) or int(value) < least:
+        raise BadInput(f"{name} must be a whole number of at least {least}, got {quoted(value)}")
+    return int(value)
+
+
+def unknown(kind: str, name: object, choices: Iterable[str], *, also: str = "") -> BadInput:
+    """The error for a name that is not among the choices."""
+    choices = list(choices)
+    close = get_close_matches(str(name).lower(), choices, n=1)
+    hint = f"did you mean {close[0]}?" if close else f"choose from {', '.join(choices)}{also}"
+    return BadInput(f"unknown {kind} {quoted(name)}: {hint}")

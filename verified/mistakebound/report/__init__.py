@@ -1,0 +1,1 @@
+"""Turning plain results into traces, tables, LaTeX and plots."""
