@@ -29,6 +29,7 @@ class ConceptClass(ABC):
     kind: ClassVar[str]
     has_k: ClassVar[bool] = False
     over_points: ClassVar[bool] = False  # n points, rather than the cube {0,1}^n
+    symmetric: ClassVar[bool] = False  # whether renaming the variables leaves the class unchanged
 
     def __post_init__(self) -> None:
         if not 1 <= self.n <= MAX_N:
@@ -83,16 +84,21 @@ class ConceptClass(ABC):
             return from_bits(written)
         raise BadInput(f"{quoted(written)} is not an example for {self.name} at n = {self.n}")
 
-    @cached_property
-    def table(self) -> dict[str, int]:
-        """The truth table of each different member: bit x is its label on the example x."""
-        if self.domain_size() > MAX_TABLE_CELLS or (
-            self.domain_size() * self.count() > MAX_TABLE_CELLS
-        ):
+    def is_listable(self) -> bool:
+        examples = self.domain_size()
+        return examples <= MAX_TABLE_CELLS and examples * self.count() <= MAX_TABLE_CELLS
+
+    def require_listable(self) -> None:
+        if not self.is_listable():
             raise BadInput(
                 f"the class {self.name} at n = {self.n} is too large to list: "
                 f"the limit is {MAX_TABLE_CELLS:,} concepts times examples"
             )
+
+    @cached_property
+    def table(self) -> dict[str, int]:
+        """The truth table of each different member: bit x is its label on the example x."""
+        self.require_listable()
         rows: dict[str, str] = {}
         for name in self.names():
             labels = map(self.concept(name), range(self.domain_size()))
@@ -117,7 +123,7 @@ def _literal(i: int, value: int) -> str:
 class Parities(ConceptClass):
     """PAR(k). A name is a string of bits, such as 0110."""
 
-    kind, has_k = "parity", True
+    kind, has_k, symmetric = "parity", True, True
 
     def names(self) -> Iterator[str]:
         return (to_bits(f, self.n) for f in par(self.n, self.weight))
@@ -135,7 +141,7 @@ class Parities(ConceptClass):
 class Disjunctions(ConceptClass):
     """Monotone disjunctions of at most k variables, such as "x1 | x3", and "false"."""
 
-    kind, has_k = "disjunction", True
+    kind, has_k, symmetric = "disjunction", True, True
 
     def names(self) -> Iterator[str]:
         for size in range(self.weight + 1):
@@ -155,7 +161,7 @@ class Disjunctions(ConceptClass):
 class Conjunctions(ConceptClass):
     """Conjunctions of any literals, such as "x1 & ~x3", with "true" and "false"."""
 
-    kind = "conjunction"
+    kind, symmetric = "conjunction", True
 
     def names(self) -> Iterator[str]:
         yield "false"
@@ -176,7 +182,7 @@ class Conjunctions(ConceptClass):
 class DecisionLists(ConceptClass):
     """At most k rules and a default, such as "x1 -> 1, ~x2 -> 0, else 1"."""
 
-    kind, has_k = "decision-list", True
+    kind, has_k, symmetric = "decision-list", True, True
 
     def names(self) -> Iterator[str]:
         # A second rule on one variable never fires or acts as the default, so none is listed.
@@ -206,7 +212,7 @@ class DecisionLists(ConceptClass):
 class Experts(ConceptClass):
     """One of the n coordinates, such as "x3"."""
 
-    kind = "expert"
+    kind, symmetric = "expert", True
 
     def names(self) -> Iterator[str]:
         return (_literal(i, 1) for i in range(self.n))

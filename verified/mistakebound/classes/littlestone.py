@@ -1,0 +1,96 @@
+"""The Littlestone dimension: the depth of a deepest complete mistake tree."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from mistakebound.classes.splits import NO_DEADLINE, Cells, refine, splits_of
+from mistakebound.limits import Deadline
+from mistakebound_specs.classes import ConceptClass
+
+_MEMORY_BYTES = 2**28
+_BYTES_PER_ENTRY = 200
+
+
+class Tree(NamedTuple):
+    """A complete mistake tree: an example, and a tree for each label unless the depth is 0."""
+
+    depth: int
+    example: int = 0
+    after: tuple["Tree", ...] = ()
+
+
+_LEAF = Tree(0)
+
+
+class Littlestone:
+    """Dimensions of sets of members, each a bit mask over `list(concept_class.table)`.
+
+    What one question finds out is kept for the next. Methods raise OutOfTime at their deadline.
+    """
+
+    def __init__(self, concept_class: ConceptClass, deadline: Deadline | None = None) -> None:
+        self.splits = splits_of(concept_class, deadline or NO_DEADLINE)
+        self._deepest: dict[int, Tree] = {}
+        self._too_deep: dict[int, int] = {}
+        self._capacity = _MEMORY_BYTES // (
+            _BYTES_PER_ENTRY + self.splits.everyone.bit_length() // 7
+        )
+
+    def of(self, members: int, deadline: Deadline | None = None) -> int:
+        """The dimension of these members, and -1 if there are none."""
+        return max((tree.depth for tree in self.deepening(members, deadline)), default=-1)
+
+    def splitting_example(self, members: int) -> int:
+        """For two members or more, an example that lowers the dimension by at most one."""
+        *_, deepest = self.deepening(members)
+        if deepest.depth == 0:
+            raise ValueError("no example splits a single member")
+        return deepest.example
+
+    def deepening(self, members: int, deadline: Deadline | None = None) -> Iterator[Tree]:
+        """Ever deeper trees for the members. If it runs to its end, the last is a deepest one."""
+        cells = self.splits.first_cells if members == self.splits.everyone else None
+        tree = self._deepest.get(members, _LEAF) if members else None
+        while tree is not None:
+            yield tree
+            tree = self._tree(members, tree.depth + 1, cells, deadline or NO_DEADLINE)
+
+    def _tree(self, members: int, depth: int, cells: Cells, deadline: Deadline) -> Tree | None:
+        """A tree of at least this depth, if there is one."""
+        if (known := self._deepest.get(members, _LEAF)).depth >= depth:
+            return known
+        if members.bit_count() >> depth == 0 or self._too_deep.get(members, depth + 1) <= depth:
+            return None
+        if len(self._deepest) + len(self._too_deep) > self._capacity:
+            self._deepest.clear()
+            self._too_deep.clear()
+        for x, ones in self._roots(members, depth, cells, deadline):
+            finer = refine(cells, x)
+            sides = members ^ ones, ones
+            small = int(ones.bit_count() < sides[0].bit_count())  # the likelier one to fail
+            if (first := self._tree(sides[small], depth - 1, finer, deadline)) is None:
+                continue
+            if (second := self._tree(sides[1 - small], depth - 1, finer, deadline)) is not None:
+                tree = Tree(depth, x, (second, first) if small else (first, second))
+                self._deepest[members] = tree
+                return tree
+        self._too_deep[members] = depth
+        return None
+
+    def _roots(
+        self, members: int, depth: int, cells: Cells, deadline: Deadline
+    ) -> Iterator[tuple[int, int]]:
+        """The examples that leave a member for every leaf on both sides, the most even first."""
+        size, least = members.bit_count(), 1 << (depth - 1)
+        most = size - least
+        for batch in self.splits.batches(members, cells):
+            deadline.check()
+            wide = [ones for ones in batch if least <= ones.bit_count() <= most]
+            wide.sort(key=lambda ones: abs(2 * ones.bit_count() - size))
+            yield from ((batch[ones], ones) for ones in wide)
+
+
+def littlestone_dimension(concept_class: ConceptClass, deadline: Deadline) -> int:
+    """The dimension of a whole class. Raises OutOfTime, or BadInput if the class is too large."""
+    search = Littlestone(concept_class, deadline)
+    return search.of(search.splits.everyone, deadline)
