@@ -3,8 +3,9 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from mistakebound.learners import classic
+from mistakebound.learners import classic, version_space
 from mistakebound.learners.interface import OnlineLearner
+from mistakebound.learners.parity.sizes import cover_bytes, sparse_bytes
 from mistakebound_specs.classes import ConceptClass
 from mistakebound_specs.learners import SPECIFICATIONS, Setting, Specification
 
@@ -31,9 +32,44 @@ def _tie(setting: Setting) -> int:
     return int(setting.tie == 1)
 
 
+# The parity learners are imported on use, because loading numba takes half a second.
+
+
+def _cover(n: int, k: int, t: int, tie: int) -> OnlineLearner:
+    from mistakebound.learners.parity.cover import Cover
+
+    return Cover(n, k, t, tie)
+
+
+def _mitm(s: Setting) -> OnlineLearner:
+    from mistakebound.learners.parity.mitm import MeetInTheMiddle
+
+    return MeetInTheMiddle(s.n, s.k, _tie(s))
+
+
+def _halving(s: Setting) -> OnlineLearner:
+    if s.concept_class.kind != "parity":
+        return version_space.Halving(s.concept_class, _tie(s))
+    from mistakebound.learners.parity.halving import Halving
+
+    return Halving(s.n, s.k, _tie(s))
+
+
+def _halving_bytes(s: Setting) -> int:
+    return sparse_bytes(s.n, s.k) if s.concept_class.kind == "parity" else 0
+
+
 BUILT_IN = {
     entry.name: entry
     for entry in (
+        # With one block, cover has one space, all of GF(2)^n: that is Gaussian elimination.
+        BuiltIn("gauss", lambda s: _cover(s.n, 1, 1, _tie(s)), lambda s: cover_bytes(s.n, 1, 1)),
+        BuiltIn("halving", _halving, _halving_bytes),
+        BuiltIn(
+            "cover", lambda s: _cover(s.n, s.k, s.t, _tie(s)), lambda s: cover_bytes(s.n, s.k, s.t)
+        ),
+        BuiltIn("mitm", _mitm, lambda s: sparse_bytes(s.n, -(-s.k // 2))),
+        BuiltIn("soa", lambda s: version_space.StandardOptimal(s.concept_class, _tie(s))),
         BuiltIn("elimination", lambda s: classic.Elimination(s.n)),
         BuiltIn("winnow1", lambda s: classic.Winnow(s.n, eliminates=True)),
         BuiltIn("winnow2", lambda s: classic.Winnow(s.n, eliminates=False)),

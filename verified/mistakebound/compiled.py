@@ -1,0 +1,35 @@
+"""Compiling hot loops with numba, and the bit operations that they share."""
+
+from collections.abc import Callable
+from typing import ParamSpec, TypeVar, cast
+
+import numba
+import numpy as np
+
+P = ParamSpec("P")
+R = TypeVar("R")
+
+# numba turns a mix of signed and unsigned integers into floats, so constants carry their type.
+ZERO, ONE = np.uint64(0), np.uint64(1)
+signed = cast(Callable[[object], int], np.int64)
+
+
+def compiled(function: Callable[P, R]) -> Callable[P, R]:
+    """Compile on first use and cache on disk. Ctrl-C waits for a call, so keep calls short."""
+    return cast(Callable[P, R], numba.njit(cache=True, nogil=True)(function))
+
+
+@compiled
+def count_ones(word: np.uint64) -> int:
+    """LLVM recognises this sequence and emits the processor's own instruction."""
+    word -= (word >> ONE) & np.uint64(0x5555555555555555)
+    pairs = np.uint64(0x3333333333333333)
+    word = (word & pairs) + ((word >> np.uint64(2)) & pairs)
+    word = (word + (word >> np.uint64(4))) & np.uint64(0x0F0F0F0F0F0F0F0F)
+    return signed((word * np.uint64(0x0101010101010101)) >> np.uint64(56))
+
+
+@compiled
+def lowest_one(word: np.uint64) -> int:
+    """The position of the lowest 1 in a word that is not zero."""
+    return count_ones(~word & (word - ONE))

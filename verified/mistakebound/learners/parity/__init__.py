@@ -1,0 +1,1 @@
+"""The parity learners: weighted halving on packed words, in compiled loops."""

@@ -1,0 +1,135 @@
+"""The learner of Theorem 2.6: halving over pairs of half-weight parities, meeting in the middle.
+
+Parities with the same answers so far form a class, and lie side by side. A pair (p, q) survives
+when their answers sum to the labels, so each class has one partner class, and a match of r with s
+parities stands for r * s pairs. A round is one step of radix sort, which splits every class.
+"""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from mistakebound.compiled import compiled, signed
+from mistakebound.learners.parity.base import Bits, ParityLearner
+from mistakebound.learners.parity.sparse import Packed, SparseParities
+
+Positions = NDArray[np.uint32]
+Matches = NDArray[np.uint32]  # [match]: start and end of a class, start and end of its partner
+
+
+class MeetInTheMiddle(ParityLearner):
+    def __init__(self, n: int, k: int, tie: int = 0) -> None:
+        super().__init__(n, tie)
+        self.parities = SparseParities(n, -(-k // 2))
+        count = len(self.parities)
+        self.matches = np.array([[0, count, 0, count]], np.uint32)
+        # Until a label is 1, each class is its own partner. From then on, a match of two
+        # different classes is stored once and counts twice.
+        self._self_matched = True
+        self._answers = np.empty(count, np.uint8)
+        self._ones_before = np.empty(count + 1, np.uint32)
+        self._spare = np.empty(self.parities.packed.size, np.uint32)
+
+    def _count_votes(self, x: Bits) -> tuple[int, int]:
+        self._answers = self.parities.answers(x, self._answers)
+        agree, differ = _count_pairs(self._answers, self._ones_before, self.matches)
+        self.operations += len(self.parities) * (self.parities.weight + 1) + self.matches.size
+        return (agree, differ) if self._self_matched else (2 * agree, 2 * differ)
+
+    def _keep(self, y: int) -> None:
+        old, count = self.parities.packed, len(self.parities)
+        self.operations += old.size + 2 * self.matches.size
+        packed = self._spare[: old.size].reshape(old.shape)
+        _sort_step(old, self._answers, count - int(self._ones_before[count]), packed)
+        self._spare = old.reshape(-1)
+        # When a label first is 1, the two ways to split a self-match mirror each other.
+        ways = 1 if self._self_matched and y else 2
+        refined = np.empty((ways * len(self.matches) + 1, 4), np.uint32)
+        kept, matched = _refine(self.matches, self._ones_before, count, y, ways, refined)
+        self.matches, self._self_matched = refined[:kept], self._self_matched and not y
+        if 4 * matched <= count and not self._self_matched:
+            self.operations += packed.size
+            packed = _gather(packed, self.matches, matched)
+        self.parities.packed = packed
+
+    def _weight(self, g: Bits) -> int:
+        support = frozenset((np.flatnonzero(g) + 1).tolist())
+        parities = [frozenset(indices) - {0} for indices in self.parities.indices().tolist()]
+        pairs = sum(
+            len({p ^ support for p in parities[a:b]}.intersection(parities[c:d]))
+            for a, b, c, d in self.matches.tolist()
+        )
+        return pairs if self._self_matched else 2 * pairs
+
+
+@compiled
+def _count_pairs(answers: Bits, ones_before: Positions, matches: Matches) -> tuple[int, int]:
+    """The surviving pairs that answer 0, and those that answer 1."""
+    ones = 0
+    for position in range(len(answers)):
+        ones_before[position] = ones
+        ones += answers[position]
+    ones_before[len(answers)] = ones
+    pairs, differ = 0, 0
+    for m in range(len(matches)):
+        a, b, c, d = matches[m, 0], matches[m, 1], matches[m, 2], matches[m, 3]
+        r, r_1 = signed(b - a), signed(ones_before[b] - ones_before[a])
+        s, s_1 = signed(d - c), signed(ones_before[d] - ones_before[c])
+        pairs += r * s
+        differ += r_1 * (s - s_1) + (r - r_1) * s_1
+    return pairs - differ, differ
+
+
+@compiled
+def _sort_step(packed: Packed, answers: Bits, zeros: int, out: Packed) -> None:
+    """Those that answer 0, then those that answer 1, each in their old order."""
+    for word in range(len(packed)):
+        source, target, ones = packed[word], out[word], 0
+        for position in range(len(answers)):
+            answer = signed(answers[position])
+            among_zeros = position - ones
+            place = among_zeros + (-answer & (zeros + ones - among_zeros))
+            target[np.uint64(place)] = source[position]
+            ones += answer
+
+
+@compiled
+def _refine(
+    matches: Matches, ones_before: Positions, count: int, y: int, ways: int, out: Matches
+) -> tuple[int, int]:
+    """Match the parts whose answers sum to y. Returns how many matches and parities remain."""
+    zeros = count - signed(ones_before[count])
+    kept, matched = 0, 0
+    for answer in range(ways):
+        for m in range(len(matches)):
+            a = _moved(matches[m, 0], answer, ones_before, zeros)
+            b = _moved(matches[m, 1], answer, ones_before, zeros)
+            c = _moved(matches[m, 2], answer ^ y, ones_before, zeros)
+            d = _moved(matches[m, 3], answer ^ y, ones_before, zeros)
+            out[kept, 0], out[kept, 1], out[kept, 2], out[kept, 3] = a, b, c, d
+            alive = signed((a < b) & (c < d))  # no branch: this would often be mispredicted
+            kept += alive
+            matched += alive * (b - a + d - c)
+    return kept, matched
+
+
+@compiled
+def _moved(position: int, answer: int, ones_before: Positions, zeros: int) -> int:
+    """Where a boundary between classes lands among those that gave this answer."""
+    ones = signed(ones_before[position])
+    return zeros + ones if answer else signed(position) - ones
+
+
+@compiled
+def _gather(packed: Packed, matches: Matches, matched: int) -> Packed:
+    """Leave out the parities that have no partner, and renumber the matches."""
+    out = np.empty((len(packed), matched), np.uint32)
+    end = 0
+    for m in range(len(matches)):
+        for side in (0, 2):
+            start = end
+            for position in range(matches[m, side], matches[m, side + 1]):
+                for word in range(len(packed)):
+                    out[word, end] = packed[word, position]
+                end += 1
+            matches[m, side], matches[m, side + 1] = start, end
+    return out
