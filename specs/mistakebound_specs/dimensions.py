@@ -1,9 +1,39 @@
 """The VC and Littlestone dimensions of a set of truth tables, straight from their definitions."""
 
-from functools import cache
+from collections.abc import Callable, Sequence
+from functools import lru_cache
 from itertools import combinations
 
+from mistakebound_specs.errors import BadInput
+from mistakebound_specs.parities import from_bits, to_bits
+
 VersionSpace = frozenset[int]  # truth tables: bit x of one is its label on the example x
+Members = int  # some members of a class: bit i says whether the i-th is among them
+History = tuple[int, ...]  # the examples so far
+
+LITTLESTONE_STEPS = 4 * 10**7
+NODE_STEPS = 100
+
+
+class TooLarge(BadInput):
+    """An enumeration has used up its steps."""
+
+
+class Budget:
+    """A limit on an enumeration, in steps, so that it ends the same way on every machine."""
+
+    def __init__(self, steps: int, what: str) -> None:
+        self.steps, self.spent, self.what = steps, 0, what
+
+    def spend(self, steps: int) -> None:
+        self.spent += steps
+        if self.spent > self.steps:
+            raise TooLarge(f"{self.what} is too large to recheck in {self.steps:,} steps")
+
+
+def set_steps(members: Members) -> int:
+    """What one operation on a set of members costs."""
+    return 1 + members.bit_length() // 256
 
 
 def restrict(V: VersionSpace, x: int, y: int) -> VersionSpace:
@@ -21,20 +51,48 @@ def vc(V: VersionSpace, domain_size: int) -> int:
     return d
 
 
+@lru_cache(maxsize=256)
 def littlestone(V: VersionSpace, domain_size: int) -> int:
     """The depth of a deepest complete mistake tree for V, and -1 if V is empty."""
-
-    @cache
-    def has_tree(V: VersionSpace, depth: int) -> bool:
-        if len(V) < 2**depth:  # its leaves are different members of V
-            return False
-        splits = ((restrict(V, x, 0), restrict(V, x, 1)) for x in range(domain_size))
-        return depth == 0 or any(
-            has_tree(min(sides, key=len), depth - 1) and has_tree(max(sides, key=len), depth - 1)
-            for sides in splits
-        )
-
+    budget = Budget(LITTLESTONE_STEPS, "the Littlestone dimension")
+    budget.spend(len(V) * domain_size)
+    rows = [to_bits(h, domain_size) for h in V]
+    ones = [from_bits("".join(labels)) for labels in zip(*rows, strict=True)]
     d = -1
-    while has_tree(V, d + 1):
+    while has_tree(len(V), d + 1, ones.__getitem__, lambda history: range(domain_size), budget):
         d += 1
     return d
+
+
+def has_tree(
+    size: int,
+    depth: int,
+    ones: Callable[[int], Members],
+    examples_after: Callable[[History], Sequence[int]],
+    budget: Budget,
+) -> bool:
+    """Whether a class has a complete mistake tree this deep. `ones(x)` is who labels x with 1."""
+    known: dict[tuple[Members, int], bool] = {}
+
+    def has(V: Members, d: int, history: History) -> bool:
+        if V.bit_count() < 2**d:  # its leaves are different members of V
+            return False
+        if d == 0:
+            return True
+        if (V, d) not in known:
+            examples = examples_after(history)
+            budget.spend(NODE_STEPS + len(examples) * set_steps(V))
+            splits = {V & ones(x): x for x in examples}
+            least, most = 2 ** (d - 1), V.bit_count() - 2 ** (d - 1)
+            roots = [S for S in splits if least <= S.bit_count() <= most]
+            # The order only saves time: even splits first, and then the smaller side.
+            known[V, d] = any(
+                all(
+                    has(side, d - 1, (*history, splits[S]))
+                    for side in sorted((S, V ^ S), key=int.bit_count)
+                )
+                for S in sorted(roots, key=lambda S: abs(2 * S.bit_count() - V.bit_count()))
+            )
+        return known[V, d]
+
+    return has(2**size - 1, depth, ())

@@ -2,6 +2,7 @@
 
 import os
 
+from mistakebound_specs.certificate.dimension import check_dimension
 from mistakebound_specs.certificate.reading import Json, Rechecked, field, load
 from mistakebound_specs.certificate.search import Supply, check_search
 from mistakebound_specs.errors import BadInput, FalseCertificate, quoted
@@ -14,6 +15,8 @@ def check(document: Json, supply: Supply | None = None) -> Rechecked:
     kind = field(document, "kind", str)
     if kind == "search":
         return check_search(document, supply)
+    if kind == "dimension":
+        return check_dimension(document)
     raise BadInput(f"unknown kind of certificate {quoted(kind)}")
 
 

@@ -19,7 +19,7 @@ class Tree(NamedTuple):
     after: tuple["Tree", ...] = ()
 
 
-_LEAF = Tree(0)
+LEAF = Tree(0)
 
 
 class Littlestone:
@@ -50,14 +50,14 @@ class Littlestone:
     def deepening(self, members: int, deadline: Deadline | None = None) -> Iterator[Tree]:
         """Ever deeper trees for the members. If it runs to its end, the last is a deepest one."""
         cells = self.splits.first_cells if members == self.splits.everyone else None
-        tree = self._deepest.get(members, _LEAF) if members else None
+        tree = self._deepest.get(members, LEAF) if members else None
         while tree is not None:
             yield tree
             tree = self._tree(members, tree.depth + 1, cells, deadline or NO_DEADLINE)
 
     def _tree(self, members: int, depth: int, cells: Cells, deadline: Deadline) -> Tree | None:
         """A tree of at least this depth, if there is one."""
-        if (known := self._deepest.get(members, _LEAF)).depth >= depth:
+        if (known := self._deepest.get(members, LEAF)).depth >= depth:
             return known
         if members.bit_count() >> depth == 0 or self._too_deep.get(members, depth + 1) <= depth:
             return None

@@ -1,16 +1,71 @@
 """From what a user names as a class to the class itself."""
 
+import os
+from dataclasses import replace
+from pathlib import Path
+
+from mistakebound.classes.callables import CalledClass, class_of_callables, produce, tabulated
+from mistakebound.classes.truth_table import read_truth_table
 from mistakebound.limits import unknown, whole_number
-from mistakebound_specs.classes import BUILT_IN_CLASSES, ConceptClass
+from mistakebound.references import load_reference
+from mistakebound_specs.classes import BUILT_IN_CLASSES, ConceptClass, CubeTable, PointTable
 from mistakebound_specs.errors import BadInput
 
 
 def resolve_class(concept_class: object, n: int | None, k: int | None) -> ConceptClass:
-    """A class that a certificate can describe: built in, or listed as a truth table."""
-    if not isinstance(concept_class, str) or concept_class not in BUILT_IN_CLASSES:
-        raise unknown("class", concept_class, BUILT_IN_CLASSES)
-    if n is None:
-        raise BadInput(f"the class {concept_class} needs n")
-    return BUILT_IN_CLASSES[concept_class](
-        whole_number("n", n, least=1), None if k is None else whole_number("k", k, least=1)
-    )
+    """A built-in class, or a user's as a truth table, which a certificate can hold.
+
+    Callables that are too many to tabulate give a CalledClass, which has no table.
+    """
+    n = None if n is None else whole_number("n", n, least=1)
+    k = None if k is None else whole_number("k", k, least=1)
+    if not isinstance(concept_class, str | os.PathLike):
+        return _from_python(concept_class, _title(concept_class), n, k)
+    text = os.fsdecode(concept_class)
+    if text in BUILT_IN_CLASSES:
+        if n is None:
+            raise BadInput(f"the class {text} needs n")
+        return BUILT_IN_CLASSES[text](n, k)
+    path = Path(text)
+    if path.suffix.lower() in (".csv", ".tsv"):
+        return _with_sizes(read_truth_table(path), n, k)
+    if ":" in text:
+        return _from_python(load_reference(text)[0], path.name, n, k)
+    if path.suffix.lower() == ".py":
+        raise BadInput(f"say which name in the file is the class, as in {text}:Name")
+    if path.suffix:
+        raise BadInput(f"{text} is not a .csv or .tsv file: save a truth table as one of those")
+    raise unknown("class", text, BUILT_IN_CLASSES, also=", a .csv file or file.py:Name")
+
+
+def _title(given: object) -> str:
+    """It has a colon, so that it can never be taken for a built-in class."""
+    if hasattr(given, "__qualname__"):
+        return f"{given.__module__}:{given.__qualname__}"
+    return f"python:{type(given).__name__}"
+
+
+def _from_python(given: object, title: str, n: int | None, k: int | None) -> ConceptClass:
+    if callable(given):
+        given = produce(given, title, n, k)
+    if not isinstance(given, ConceptClass):
+        return class_of_callables(given, title, n, k)
+    if type(given) in (CubeTable, PointTable):
+        assert isinstance(given, CubeTable)
+        name = Path(given.title).name
+        given = replace(given, title=name if "." in name or ":" in name else f"python:{name}")
+    elif type(given) not in (*BUILT_IN_CLASSES.values(), CalledClass):
+        given = tabulated(given, title)  # a subclass need not be what its `kind` says
+    return _with_sizes(given, n, k)
+
+
+def _with_sizes(given: ConceptClass, n: int | None, k: int | None) -> ConceptClass:
+    """A class without a k of its own takes the user's, for the learner and the bound to use."""
+    if n not in (None, given.n):
+        unit = "points" if given.over_points else "variables"
+        raise BadInput(f"the class {given.name} has {given.n} {unit}, but n is {n}")
+    if k is None or k == given.k:
+        return given
+    if given.k is not None:
+        raise BadInput(f"the class {given.name} has k = {given.k}, but k is {k}")
+    return replace(given, k=k)

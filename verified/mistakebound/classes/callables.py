@@ -1,0 +1,168 @@
+"""A user's class given as Python callables, each from a vector of n bits to a label."""
+
+import contextlib
+import inspect
+import numbers
+import sys
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import islice
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from mistakebound.references import sizes_named_by
+from mistakebound_specs.classes import ConceptClass, CubeTable, PointTable
+from mistakebound_specs.errors import BadInput, quoted
+from mistakebound_specs.game import Concept
+from mistakebound_specs.parities import to_bits
+
+MAX_CALLS = 2**22
+MAX_CONCEPTS = 2**20
+_CALLS_REPEATED = 32
+
+Bits = NDArray[np.uint8]
+Function = Callable[[NDArray[np.int64]], object]
+
+
+@dataclass(frozen=True)
+class CalledClass(ConceptClass):
+    """Named callables, called as they are needed. Two that agree everywhere count as two."""
+
+    kind = "callables"
+    title: str = "python:callables"
+    functions: tuple[tuple[str, Function], ...] = ()
+
+    @cached_property
+    def _function_of(self) -> dict[str, Function]:
+        return dict(self.functions)
+
+    @property
+    def name(self) -> str:
+        return self.title
+
+    def names(self) -> Iterator[str]:
+        return iter(self._function_of)
+
+    def count(self) -> int:
+        return len(self.functions)
+
+    def parse(self, name: str) -> Concept | None:
+        if name not in self._function_of:
+            return None
+        return lambda x: int(self.labels(name, [np.array([*map(int, to_bits(x, self.n))], "u1")]))
+
+    def is_listable(self) -> bool:
+        return self.count() << self.n <= MAX_CALLS
+
+    def require_listable(self) -> None:
+        if not self.is_listable():
+            raise BadInput(
+                f"the class {self.name} at n = {self.n} is too large to list: "
+                f"the limit is {MAX_CALLS:,} callables times examples"
+            )
+
+    def labels(self, name: str, vectors: Iterable[Bits]) -> str:
+        """One character for each vector. Each call gets a copy, in case it changes or keeps it."""
+        function, labels = self._function_of[name], []
+        with contextlib.redirect_stdout(sys.stderr):
+            for x in vectors:
+                try:
+                    y = function(x.astype(np.int64))
+                except (Exception, SystemExit) as error:
+                    raise self._fault(name, x, f"raised {type(error).__name__}: {error}") from error
+                if not isinstance(y, int | np.bool_ | numbers.Real) or y not in (0, 1):
+                    raise self._fault(name, x, f"returned {quoted(y)}, but a label must be 0 or 1")
+                labels.append("1" if y else "0")
+        return "".join(labels)
+
+    def _fault(self, name: str, x: Bits, what: str) -> BadInput:
+        example = quoted("".join(map(str, x)))
+        return BadInput(f"on the example {example}, concept {quoted(name)} of {self.title} {what}")
+
+
+def produce(factory: Callable[..., object], title: str, n: int | None, k: int | None) -> object:
+    """Call a factory with whichever of n and k it names."""
+    sizes = sizes_named_by(factory, {"n": n, "k": k})
+    with _running(title):
+        parameters = inspect.signature(factory).parameters.values()
+    for p in parameters:
+        is_starred = p.kind in (p.VAR_POSITIONAL, p.VAR_KEYWORD)
+        if p.default is not p.empty or is_starred or p.name in sizes:
+            continue
+        if p.name in ("n", "k"):
+            raise BadInput(f"the class {title} needs {p.name}")
+        raise BadInput(
+            f"{title} takes {p.name}, but a class takes only n and k, "
+            "and returns its concepts as a list or dict of callables"
+        )
+    with _running(title):
+        return factory(**sizes)
+
+
+def class_of_callables(given: object, title: str, n: int | None, k: int | None) -> ConceptClass:
+    """A table if that takes few enough calls, and else a CalledClass."""
+    functions = _named(given, title)
+    if n is None:
+        raise BadInput(f"the class {title} needs n")
+    called = CalledClass(n, k, title, functions)
+    if not called.is_listable():
+        return called
+    cube = np.zeros((1 << n, n), np.uint8)
+    for i in range(n):
+        cube[:, i] = np.arange(1 << n) >> i & 1
+    rows = tuple((name, called.labels(name, cube)) for name in called.names())
+    step = len(cube) // _CALLS_REPEATED | 1
+    for name, row in rows:
+        if called.labels(name, cube[::-step]) != row[::-step]:
+            raise BadInput(
+                f"concept {quoted(name)} of {title} gave one example two different labels: "
+                "a concept must depend on x alone"
+            )
+    return CubeTable(n, k, title, rows)
+
+
+def tabulated(given: ConceptClass, title: str) -> ConceptClass:
+    """The table of a user's own subclass of ConceptClass."""
+    given.require_listable()
+    domain = range(given.domain_size())
+    with _running(title):
+        labels = [(name, [*map(given.concept(name), domain)]) for name in given.names()]
+    rows = tuple((name, "".join({0: "0", 1: "1"}.get(y, "?") for y in ys)) for name, ys in labels)
+    return (PointTable if given.over_points else CubeTable)(given.n, given.k, title, rows)
+
+
+def _named(given: object, title: str) -> tuple[tuple[str, Function], ...]:
+    if not isinstance(given, Iterable) or isinstance(given, str | bytes):
+        raise BadInput(
+            "a class must be a name, a .csv file, a list or dict of callables, "
+            f"or a function that returns one, got {quoted(given)}"
+        )
+    with _running(title):
+        items: list[Any] = list(islice(given, MAX_CONCEPTS + 1))
+    if not 1 <= len(items) <= MAX_CONCEPTS:
+        raise BadInput(f"the class {title} must have between 1 and {MAX_CONCEPTS:,} concepts")
+    if isinstance(given, Mapping):
+        names, items = [str(key) for key in items], list(given.values())
+        if len(set(names)) < len(names):
+            raise BadInput(f"the class {title} needs concepts with different names")
+    else:
+        names = [str(getattr(item, "__name__", "")) for item in items]
+        if len(set(names)) < len(names) or not all(map(str.isidentifier, names)):
+            names = [f"c{number}" for number in range(1, len(items) + 1)]
+    for name, item in zip(names, items, strict=True):
+        if not callable(item):
+            raise BadInput(f"concept {quoted(name)} of {title} is not callable: {quoted(item)}")
+    return tuple(zip(names, items, strict=True))
+
+
+@contextlib.contextmanager
+def _running(title: str) -> Iterator[None]:
+    """While the user's code runs, what it prints goes to standard error."""
+    try:
+        with contextlib.redirect_stdout(sys.stderr):
+            yield
+    except (Exception, SystemExit) as error:
+        raise BadInput(f"the class {title} raised {type(error).__name__}: {error}") from error

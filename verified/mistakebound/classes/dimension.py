@@ -1,0 +1,141 @@
+"""`dimension`: the VC and Littlestone dimensions of a class, with their evidence."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+
+from mistakebound.classes.covering import covering_set
+from mistakebound.classes.littlestone import LEAF, Littlestone, Tree
+from mistakebound.classes.resolve import resolve_class
+from mistakebound.classes.result import DimensionResult, Shattered
+from mistakebound.classes.shattering import shattered_set
+from mistakebound.classes.splits import Splits
+from mistakebound.files import PathLike, check_writable, json_text, write_file
+from mistakebound.limits import DEFAULT_TIMEOUT, Deadline, OutOfTime, Progress, silent
+from mistakebound_specs.classes import ConceptClass
+from mistakebound_specs.errors import BadInput
+
+MAX_MEMBERS = 2**17
+_QUIET_SECONDS = 1.0
+
+
+def dimension(
+    concept_class: object,
+    *,
+    n: int | None = None,
+    k: int | None = None,
+    timeout: float = DEFAULT_TIMEOUT,
+    out: PathLike | None = None,
+    progress: Progress = silent,
+) -> DimensionResult:
+    """The VC and Littlestone dimensions. One that is not settled in time is None.
+
+    `out` names a file for the certificate.
+
+    >>> result = dimension("parity", n=8, k=2)
+    >>> result.vc, result.littlestone
+    (4, 5)
+    """
+    deadline = Deadline(timeout)
+    if out is not None:
+        check_writable(out)
+    search = _Search(resolve_class(concept_class, n, k), progress)
+    for share, narrow in (
+        (0.3, search.deepen_tree),
+        (0.6, search.grow_set),
+        (1.0, search.deepen_tree),
+        (1.0, search.grow_set),
+    ):
+        with suppress(OutOfTime):
+            narrow(deadline.portion(share))
+    result = search.result()
+    if out is not None:
+        write_file(out, json_text(result.certificate()))
+    return result
+
+
+class _Search:
+    """Both intervals as they stand. Each method can be cut short and called again."""
+
+    def __init__(self, concept_class: ConceptClass, progress: Progress) -> None:
+        self.quiet = Deadline(_QUIET_SECONDS)
+        self.concept_class, self.progress = concept_class, progress
+        self.littlestone = Littlestone(concept_class)
+        self.splits = self.littlestone.splits
+        self.size = self.splits.everyone.bit_length()
+        if self.size > MAX_MEMBERS:
+            raise BadInput(
+                f"the class {concept_class.name} has {self.size:,} concepts at this size: "
+                f"the limit for dimensions is {MAX_MEMBERS:,}"
+            )
+        self.examples: list[int] = []
+        self.tree = LEAF
+        self.vc_upper = self.littlestone_upper = self.size.bit_length() - 1
+
+    def deepen_tree(self, deadline: Deadline) -> None:
+        if self.tree.depth == self.littlestone_upper:
+            return
+        for tree in self.littlestone.deepening(self.splits.everyone, deadline):
+            self._keep(tree)
+        self.littlestone_upper = self.tree.depth
+        self.vc_upper = min(self.vc_upper, self.littlestone_upper)
+
+    def grow_set(self, deadline: Deadline) -> None:
+        while len(self.examples) < self.vc_upper:
+            if (examples := self._shattered(len(self.examples) + 1, deadline)) is None:
+                self.vc_upper = len(self.examples)
+            else:
+                self.examples = examples
+                self._keep(_as_tree(examples))
+
+    def result(self) -> DimensionResult:
+        levels, level = [], [self.tree]
+        for _ in range(self.tree.depth):
+            levels += [node.example for node in level]
+            level = [child for node in level for child in node.after]
+        return DimensionResult(
+            self.concept_class,
+            self.size,
+            Shattered(tuple(self.examples), _leaves(self.splits, _as_tree(self.examples))),
+            Shattered(tuple(levels), _leaves(self.splits, self.tree)),
+            self.vc_upper,
+            self.littlestone_upper,
+        )
+
+    def _shattered(self, size: int, deadline: Deadline) -> list[int] | None:
+        if self.concept_class.kind in ("parity", "disjunction"):
+            return covering_set(self.concept_class, size, deadline)
+        if self.concept_class.kind == "expert":  # expert i gives the bits of i as labels
+            return [sum((i >> row & 1) << i for i in range(1 << size)) for row in range(size)]
+        return shattered_set(self.splits, size, deadline)
+
+    def _keep(self, tree: Tree) -> None:
+        if tree.depth > self.tree.depth:
+            self.tree = tree
+        if self.quiet.remaining() == 0:
+            self.progress(
+                f"VC dimension in [{len(self.examples)}, {self.vc_upper}], "
+                f"Littlestone dimension in [{self.tree.depth}, {self.littlestone_upper}]"
+            )
+
+
+def _as_tree(examples: list[int]) -> Tree:
+    """A shattered set is a mistake tree with one example for each level."""
+    tree = LEAF
+    for x in reversed(examples):
+        tree = Tree(tree.depth + 1, x, (tree, tree))
+    return tree
+
+
+def _leaves(splits: Splits, root: Tree) -> tuple[str, ...]:
+    """A member for each path from the root."""
+
+    def below(tree: Tree, members: int, depth: int) -> Iterator[str]:
+        if depth == 0:
+            assert members, "no member reaches this leaf"
+            yield splits.name((members & -members).bit_length() - 1)
+        else:
+            ones = members & splits.column(tree.example)
+            yield from below(tree.after[0], members ^ ones, depth - 1)
+            yield from below(tree.after[1], ones, depth - 1)
+
+    return tuple(below(root, splits.everyone, root.depth))
