@@ -1,0 +1,1 @@
+"""The PAC results of Buhrman, García-Soriano and Matsliah."""

@@ -1,0 +1,1 @@
+"""PAC learning: conversions of online learners, learners for parities, and seeded trials."""

@@ -1,0 +1,97 @@
+"""From a mistake bound to a PAC learner (Angluin, 1988; Littlestone, 1989).
+
+Both conversions run the learner conservatively: it is updated on its mistakes only. They take a
+function that builds a fresh learner and one that draws a labelled example. They return a learner
+whose `predict` is the hypothesis, so `predict` must not change what the learner predicts.
+"""
+
+from collections.abc import Callable, Iterator, Sequence
+from itertools import islice
+from typing import Protocol, TypeVar
+
+from mistakebound.limits import whole_number
+from mistakebound.pac import sizes
+from mistakebound_specs.errors import BadInput, MistakeboundError
+
+X = TypeVar("X")
+X_contra = TypeVar("X_contra", contravariant=True)
+
+
+class LearnerOf(Protocol[X_contra]):
+    def predict(self, x: X_contra) -> int: ...
+
+    def update(self, x: X_contra, y: int) -> None: ...
+
+
+class BoundExceeded(MistakeboundError):
+    """A learner made more mistakes than the bound that its sample size was computed from."""
+
+    def __init__(self, bound: int) -> None:
+        super().__init__(f"the learner made {bound + 1} mistakes, but its bound is {bound}")
+
+
+def angluin(
+    build: Callable[[], LearnerOf[X]],
+    draw: Callable[[], tuple[X, int]],
+    *,
+    bound: int,
+    epsilon: float,
+    delta: float,
+) -> LearnerOf[X]:
+    """Test each hypothesis on fresh examples, feed back an error, and keep the first survivor."""
+    goal, bound = sizes.Goal(epsilon, delta), whole_number("bound", bound, least=0)
+    learner = build()
+    for i in range(1, bound + 2):
+        for _ in range(sizes.angluin_test(i, goal)):
+            x, y = draw()
+            if learner.predict(x) != y:
+                learner.update(x, y)
+                break
+        else:
+            return learner
+    raise BoundExceeded(bound)
+
+
+def littlestone(
+    build: Callable[[], LearnerOf[X]],
+    draw: Callable[[], tuple[X, int]],
+    *,
+    bound: int,
+    epsilon: float,
+    delta: float,
+) -> LearnerOf[X]:
+    """Run the learner on one sample, and pick the best of its hypotheses on a second."""
+    goal, bound = sizes.Goal(epsilon, delta), whole_number("bound", bound, least=0)
+    learner = build()
+    mistakes: list[tuple[X, int]] = []
+    for _ in range(sizes.littlestone_run(bound, goal)):
+        x, y = draw()
+        if learner.predict(x) != y:
+            if len(mistakes) == bound:
+                raise BoundExceeded(bound)
+            mistakes.append((x, y))
+            learner.update(x, y)
+    second = [draw() for _ in range(sizes.littlestone_choice(bound, goal))]
+    best, fewest = len(mistakes), _errors(learner, second, len(second))
+    if fewest:
+        for position, earlier in enumerate(islice(_replay(build, mistakes), len(mistakes))):
+            if (errors := _errors(earlier, second, fewest)) < fewest:
+                best, fewest = position, errors
+    return learner if best == len(mistakes) else next(islice(_replay(build, mistakes), best, None))
+
+
+def _errors(learner: LearnerOf[X], sample: Sequence[tuple[X, int]], enough: int) -> int:
+    """The errors on a sample, counted no further than `enough`."""
+    return sum(islice((1 for x, y in sample if learner.predict(x) != y), enough))
+
+
+def _replay(
+    build: Callable[[], LearnerOf[X]], mistakes: Sequence[tuple[X, int]]
+) -> Iterator[LearnerOf[X]]:
+    """One learner, just before each mistake. Replaying saves keeping a copy of every state."""
+    learner = build()
+    for x, y in mistakes:
+        yield learner
+        if learner.predict(x) == y:
+            raise BadInput("the learner is not deterministic: a replay of its mistakes differed")
+        learner.update(x, y)

@@ -1,0 +1,110 @@
+"""A hypothesis's error: exact where that is possible, and else settled by sampling."""
+
+import random
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import lru_cache
+from math import ceil
+
+from mistakebound.learners.interface import example_vector
+from mistakebound.learners.parity.base import ParityLearner
+from mistakebound.learners.problem import Problem
+from mistakebound.pac.distributions import Distribution, Product
+from mistakebound.pac.statistics import binomial_interval
+from mistakebound_specs.classes import ConceptClass
+from mistakebound_specs.game import Concept
+from mistakebound_specs.parities import dot, from_bits
+
+MISJUDGED = 1e-6  # at most this often is a sampled error put on the wrong side of ε
+_LARGEST_SUMMED_SUPPORT = 2**10
+_SAMPLING_STAGES = 6
+_REMEMBERED_PREDICTIONS = 4096
+
+
+@dataclass(frozen=True)
+class Parity:
+    f: int
+
+    def predict(self, x: int) -> int:
+        return dot(self.f, x)
+
+
+class OnIntegers:
+    """A problem's fresh learner, taking examples as ints. Predictions are kept until an update."""
+
+    def __init__(self, problem: Problem) -> None:
+        self.problem = problem
+        self.learner = learner = problem.build()
+        self._predict = lru_cache(_REMEMBERED_PREDICTIONS)(
+            lambda x: learner.predict(example_vector(x, problem.concept_class))
+        )
+
+    def predict(self, x: int) -> int:
+        return self._predict(x)
+
+    def update(self, x: int, y: int) -> None:
+        self._predict.cache_clear()
+        self._predict.__wrapped__(x)  # a learner may count on a prediction before each update
+        self.learner.update(example_vector(x, self.problem.concept_class), y)
+
+    def is_decided_by(self, target: str) -> bool:
+        """Whether the target holds most of the weight, and so wins every vote."""
+        concept_class = self.problem.concept_class
+        if not isinstance(self.learner, ParityLearner) or concept_class.kind != "parity":
+            return False
+        f = example_vector(from_bits(target), concept_class)
+        return 2 * self.learner.weight(f) > sum(self.learner.votes(f))
+
+
+@dataclass(frozen=True)
+class Error:
+    value: float
+    exact: bool
+    above_epsilon: bool | None  # None if sampling could not tell
+
+
+def error_of(
+    hypothesis: Parity | OnIntegers,
+    concept_class: ConceptClass,
+    target: str,
+    distribution: Distribution,
+    epsilon: Fraction,
+    rng: random.Random,
+) -> Error:
+    concept = concept_class.concept(target)
+    if isinstance(hypothesis, Parity) and isinstance(distribution, Product):
+        error = distribution.chance_of_odd((hypothesis.f ^ from_bits(target)).bit_count())
+    elif isinstance(hypothesis, OnIntegers) and hypothesis.is_decided_by(target):
+        error = Fraction(0)
+    elif distribution.support_size <= _LARGEST_SUMMED_SUPPORT:
+        error = summed_error(hypothesis.predict, concept, distribution)
+    else:
+        return sampled_error(hypothesis.predict, concept, distribution, float(epsilon), rng)
+    return Error(float(error), True, error > epsilon)
+
+
+def summed_error(hypothesis: Concept, target: Concept, distribution: Distribution) -> Fraction:
+    wrong = total = 0
+    for x, weight in distribution.weighted():
+        wrong += weight * (hypothesis(x) != target(x))
+        total += weight
+    return Fraction(wrong, total)
+
+
+def sampled_error(
+    hypothesis: Concept,
+    target: Concept,
+    distribution: Distribution,
+    epsilon: float,
+    rng: random.Random,
+) -> Error:
+    """Double a fresh sample until an exact interval for the error leaves ε on one side."""
+    wrong = drawn = 0
+    for stage in range(_SAMPLING_STAGES):
+        size = ceil(20 / epsilon) << stage
+        examples = (distribution.draw(rng) for _ in range(size - drawn))
+        wrong, drawn = wrong + sum(hypothesis(x) != target(x) for x in examples), size
+        low, high = binomial_interval(wrong, drawn, miss=MISJUDGED / _SAMPLING_STAGES)
+        if not low <= epsilon < high:
+            return Error(wrong / drawn, False, low > epsilon)
+    return Error(wrong / drawn, False, None)

@@ -1,0 +1,135 @@
+"""`run_pac`: choose PAC learners and distributions, and run seeded trials of each pair."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from itertools import product
+from math import ceil
+
+from mistakebound.classes.resolve import resolve_class
+from mistakebound.evidence import Grade, Json
+from mistakebound.learners.problem import make_problem
+from mistakebound.learners.registry import BUILT_IN
+from mistakebound.limits import Progress, silent, unknown, whole_number
+from mistakebound.pac.distributions import DISTRIBUTIONS
+from mistakebound.pac.methods import CONVERSIONS, FOR_PARITIES, Method, converted
+from mistakebound.pac.sizes import Goal
+from mistakebound.pac.trials import CONFIDENCE, Trials, run_trials
+from mistakebound.version import __version__
+from mistakebound_specs.classes import BUILT_IN_CLASSES, ConceptClass
+from mistakebound_specs.errors import BadInput
+
+_DEFAULT_N, _DEFAULT_K = 32, 3
+_MOST_FIRST_TRIALS = 1000
+
+
+@dataclass(frozen=True)
+class PacResult:
+    concept_class: ConceptClass
+    goal: Goal
+    seed: int
+    rows: tuple[Trials, ...]
+    assumptions: tuple[str, ...] = ()
+    grade: Grade = "tested"
+
+    @property
+    def outcome(self) -> str:
+        verdicts = {row.verdict for row in self.rows} - {"within delta"}
+        return "passed" if not verdicts else "undecided" if verdicts == {"undecided"} else "failed"
+
+    def to_json(self) -> Json:
+        return {
+            "format": "mistakebound-pac",
+            "version": 1,
+            "tool": __version__,
+            "class": self.concept_class.name,
+            "n": self.concept_class.n,
+            "k": self.concept_class.k,
+            **vars(self.goal),
+            "seed": self.seed,
+            "confidence": CONFIDENCE,
+            "grade": self.grade,
+            "assumptions": list(self.assumptions),
+            "outcome": self.outcome,
+            "rows": [row.to_json() for row in self.rows],
+        }
+
+
+def run_pac(
+    learner: object = None,
+    concept_class: object = None,
+    *,
+    n: int | None = None,
+    k: int | None = None,
+    t: int | None = None,
+    bound: int | float | str | None = None,
+    params: Mapping[str, object] | None = None,
+    conversion: str | None = None,
+    distribution: str | None = None,
+    epsilon: float = 0.2,
+    delta: float = 0.1,
+    trials: int | None = None,
+    seed: int = 0,
+    progress: Progress = silent,
+) -> PacResult:
+    """How often a PAC learner's error is above ε. With no learner, all four for parities.
+
+    >>> [row] = run_pac("spielman", n=16, k=2, distribution="uniform").rows
+    >>> row.method.sample_size, row.failures, row.verdict
+    (37, 0, 'within delta')
+    """
+    goal, seed = Goal(epsilon, delta), whole_number("seed", seed, least=0)
+    if trials is None:  # first, just enough for a row with no failure to be within δ
+        first = ceil(min(4.4 / goal.delta, _MOST_FIRST_TRIALS))
+        looks = [first, 5 * first]
+    else:
+        looks = [whole_number("trials", trials, least=1)]
+    conversions = _chosen("conversion", conversion, CONVERSIONS)
+    families = _chosen("distribution", distribution, DISTRIBUTIONS)
+    name = learner if isinstance(learner, str) and ":" not in learner else None
+    if name is not None and name not in FOR_PARITIES and name not in BUILT_IN:
+        raise unknown("learner", name, [*FOR_PARITIES, *BUILT_IN], also=", or file.py:Name")
+
+    methods: list[Method] = []
+    online: list[tuple[object, int | None]] = [(learner, t)]
+    if learner is None or name in FOR_PARITIES:
+        if concept_class not in (None, "parity"):
+            raise BadInput(f"{name or 'with no learner named, pac'} runs on the class parity only")
+        if bound is not None or params or (name and (t is not None or conversion)):
+            raise BadInput("bound, params, t and conversion are for an online learner: name one")
+        n, k = _sizes("parity", n, k)
+        parities = resolve_class("parity", n, k)
+        methods += [FOR_PARITIES[one](parities, goal) for one in ([name] if name else FOR_PARITIES)]
+        online = [] if name else [("cover", t), ("mitm", None)]
+    else:
+        own_class = BUILT_IN[name].specification.own_class if name else None
+        n, k = _sizes(own_class if concept_class is None else concept_class, n, k)
+    for one, blocks in online:
+        problem = make_problem(one, concept_class, n=n, k=k, t=blocks, params=params)
+        methods += [converted(problem, each, goal, bound=bound) for each in conversions]
+
+    resolved = methods[0].concept_class
+    if resolved.over_points:
+        if distribution == "sparse":
+            raise BadInput(f"sparse needs vectors of bits, but {resolved.name} is over points")
+        families = [family for family in families if family != "sparse"]
+    rows = []
+    for position, (method, family) in enumerate(product(methods, families), 1):
+        progress(f"[{position}/{len(methods) * len(families)}] {method.title}, {family}")
+        rows.append(run_trials(method, family, looks=looks, seed=seed))
+    is_users = learner is not None and name is None
+    assumptions = ("the learner is deterministic, and predict changes no later prediction",)
+    return PacResult(resolved, goal, seed, tuple(rows), assumptions if is_users else ())
+
+
+def _chosen(kind: str, name: str | None, choices: Iterable[str]) -> list[str]:
+    if name is not None and name not in list(choices):
+        raise unknown(kind, name, choices)
+    return list(choices) if name is None else [name]
+
+
+def _sizes(concept_class: object, n: int | None, k: int | None) -> tuple[int | None, int | None]:
+    """n and k, with defaults for a built-in class."""
+    if not isinstance(concept_class, str) or concept_class not in BUILT_IN_CLASSES:
+        return n, k
+    n = _DEFAULT_N if n is None else whole_number("n", n, least=1)
+    return n, min(_DEFAULT_K, n) if k is None and BUILT_IN_CLASSES[concept_class].has_k else k

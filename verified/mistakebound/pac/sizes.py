@@ -1,0 +1,103 @@
+"""Sample sizes that give error at most ε with probability at least 1 - δ.
+
+The papers give orders of growth only. These constants are derived in proofs_notes/.
+"""
+
+import numbers
+from dataclasses import dataclass
+from fractions import Fraction
+from math import ceil, log
+
+from mistakebound_specs.errors import BadInput, quoted
+from mistakebound_specs.parities import par_size
+
+MAX_SAMPLES = 10**7
+
+
+@dataclass(frozen=True)
+class Goal:
+    """Error at most `epsilon`, except with probability `delta`."""
+
+    epsilon: float
+    delta: float
+
+    def __post_init__(self) -> None:
+        for name, value in vars(self).items():
+            if not isinstance(value, numbers.Real) or not 0 < float(value) < 1:
+                raise BadInput(f"{name} must be a number between 0 and 1, got {quoted(value)}")
+            object.__setattr__(self, name, float(value))
+
+    @property
+    def exact_epsilon(self) -> Fraction:
+        """ε as it was written, so that 0.1 is a tenth."""
+        return Fraction(str(self.epsilon))
+
+    def samples(self, amount: float) -> int:
+        """ceil(amount / ε)."""
+        size = ceil(Fraction(amount) / self.exact_epsilon)
+        if size > MAX_SAMPLES:
+            raise BadInput(
+                f"epsilon = {self.epsilon:g} needs a sample of over {MAX_SAMPLES:,} examples "
+                "for this problem, which is the limit"
+            )
+        return size
+
+    def log_over_delta(self, count: int) -> float:
+        """ln(count / δ)."""
+        return log(count) - log(self.delta)
+
+
+def angluin_test(i: int, goal: Goal) -> int:
+    """The examples on which the i-th hypothesis is tested, counted from 1."""
+    return goal.samples(goal.log_over_delta(1) + i * log(2))
+
+
+def angluin(bound: int, goal: Goal) -> int:
+    """The most examples that Angluin's conversion draws."""
+    return sum(angluin_test(i, goal) for i in range(bound + 1, 0, -1))
+
+
+def littlestone_run(bound: int, goal: Goal) -> int:
+    return goal.samples(max(4 * bound, 16 * goal.log_over_delta(2)))
+
+
+def littlestone_choice(bound: int, goal: Goal) -> int:
+    return goal.samples(32 * goal.log_over_delta(2 * (bound + 2)))
+
+
+def littlestone(bound: int, goal: Goal) -> int:
+    return littlestone_run(bound, goal) + littlestone_choice(bound, goal)
+
+
+def subset_size(n: int, k: int) -> int:
+    """l = min(n, ceil(n^(1 - 1/k)) + k - 1), with the root settled in integers."""
+    root = max(int(n ** (1 - 1 / k)) - 1, 1)
+    while root**k < n ** (k - 1):
+        root += 1
+    return min(n, root + k - 1)
+
+
+def subset_attempts(n: int, goal: Goal) -> int:
+    return ceil(n * goal.log_over_delta(2))
+
+
+def klivans_servedio(n: int, k: int, goal: Goal) -> int:
+    return goal.samples(goal.log_over_delta(2 * _parities(n, subset_size(n, k))))
+
+
+def spielman(n: int, k: int, goal: Goal) -> int:
+    return goal.samples(goal.log_over_delta(par_size(n, k)))
+
+
+def blum(goal: Goal) -> int:
+    """Theorem 3.1's ln(1/δ) / ε."""
+    return goal.samples(goal.log_over_delta(1))
+
+
+def _parities(n: int, most: int) -> int:
+    """#PAR(most), each binomial from the one before: `most` can be close to n."""
+    total = binomial = 1
+    for weight in range(most):
+        binomial = binomial * (n - weight) // (weight + 1)
+        total += binomial
+    return total
