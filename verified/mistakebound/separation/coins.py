@@ -1,0 +1,41 @@
+"""Randomised programs take their coins as an argument, so that they can be enumerated exactly."""
+
+from collections import defaultdict
+from collections.abc import Callable, Hashable
+from fractions import Fraction
+from math import prod
+from typing import TypeVar
+
+Coins = Callable[[int], int]  # coins(m) is uniform on 0, ..., m - 1, as Random.randrange is
+Outcome = TypeVar("Outcome", bound=Hashable)
+
+
+def distribution(program: Callable[[Coins], Outcome]) -> dict[Outcome, Fraction]:
+    """The exact chance of each outcome, from one run for every way that the coins can fall.
+
+    >>> distribution(lambda coins: coins(2) and coins(3))
+    {0: Fraction(2, 3), 1: Fraction(1, 6), 2: Fraction(1, 6)}
+    """
+    chances: dict[Outcome, Fraction] = defaultdict(Fraction)
+    values: list[int] = []
+    sides: list[int] = []
+
+    def coins(m: int) -> int:
+        sides.append(m)
+        if len(values) < len(sides):
+            values.append(0)
+        return values[len(sides) - 1]
+
+    while True:
+        sides.clear()
+        outcome = program(coins)
+        chances[outcome] += Fraction(1, prod(sides))
+        while values and values[-1] == sides[len(values) - 1] - 1:
+            values.pop()
+        if not values:
+            return dict(chances)
+        values[-1] += 1
+
+
+def chance(event: Callable[[Coins], object]) -> Fraction:
+    return distribution(lambda coins: bool(event(coins))).get(True, Fraction(0))

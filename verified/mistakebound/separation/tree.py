@@ -1,0 +1,128 @@
+"""Blum's class C_G. A string of bits is the binary numeral that it spells, leftmost bit highest."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from mistakebound.learners.interface import Vector, checked_bits
+from mistakebound.limits import whole_number
+from mistakebound.separation.generators import Generator, shake
+from mistakebound_specs.errors import BadInput, quoted
+
+
+class Good(NamedTuple):
+    """A good example, padded to n bits, and the leaf that labels it."""
+
+    x: int
+    leaf: int
+
+    @property
+    def label(self) -> int:
+        return self.leaf & 1
+
+
+class BlumClass:
+    """The concepts c_s for seeds of k bits, on n >= k² + k variables.
+
+    >>> blum = BlumClass(128)
+    >>> blum.n, blum.compute_forward(blum.good(7, 100).x, 2**127) == blum.good(7, 2**127)
+    (16512, True)
+    """
+
+    def __init__(self, k: int, *, generator: Generator = shake, n: int | None = None) -> None:
+        self.k = whole_number("k", k, least=1)
+        longest = self.k * self.k + self.k
+        self.n = longest if n is None else whole_number("n", n, least=longest)
+        self.generator = generator
+        self.last = (1 << self.k) - 1  # the last index, and the last seed
+
+    def halves(self, y: int) -> tuple[int, int]:
+        """The left and the right half of 2k bits."""
+        return y >> self.k, y & self.last
+
+    def expand(self, node: int) -> int:
+        """G(node)."""
+        y = self.generator(node, self.k)
+        if type(y) is not int or y >> 2 * self.k:
+            raise BadInput(f"a generator must return an int of {2 * self.k} bits, got {quoted(y)}")
+        return y
+
+    def index(self, x: int) -> int:
+        return x >> (self.n - self.k)
+
+    def piece(self, x: int, position: int) -> int:
+        """The k bits that stand at a position, counted from 0, after the index."""
+        return x >> (self.n - self.k * (position + 2)) & self.last
+
+    def left_turns(self, index: int, depth: int) -> int:
+        """The zeros among an index's first `depth` bits. Each adds a piece to its example."""
+        return depth - (index >> (self.k - depth)).bit_count()
+
+    def finish(self, index: int, depth: int, pieces: int, node: int) -> Good:
+        """Walk from a node at `depth` to the leaf `index`, after the pieces collected above it."""
+        for below in reversed(range(self.k - depth)):
+            left, node = self.halves(self.expand(node))
+            if not index >> below & 1:
+                pieces, node = pieces << self.k | node, left
+        padding = self.n - self.k * (1 + self.left_turns(index, self.k))
+        return Good(index << (self.n - self.k) | pieces << padding, node)
+
+    def good(self, seed: int, index: int) -> Good:
+        """x_s^i, in k generator calls."""
+        if seed >> self.k or index >> self.k:
+            given = f"{quoted(seed)} and {quoted(index)}"
+            raise BadInput(f"a seed and an index must have {self.k} bits each, got {given}")
+        return self.finish(index, 0, 0, seed)
+
+    def member(self, seed: int, x: int) -> int:
+        """c_s(x), for any x of n bits."""
+        good = self.good(seed, self.index(x))
+        return good.label if x == good.x else 0
+
+    def compute_forward(self, x: int, j: int) -> Good:
+        """x_s^j from x = x_s^i with i < j, without the seed, in at most k - 1 generator calls."""
+        i = self.index(x)
+        if not 0 <= i < j <= self.last:
+            given = f"i = {quoted(i)} and j = {quoted(j)}"
+            raise BadInput(f"Compute-Forward needs 0 <= i < j < 2^{self.k}, got {given}")
+        shared = self.k - (i ^ j).bit_length()
+        kept = self.left_turns(i, shared)
+        u = x >> (self.n - self.k * (kept + 1)) & ((1 << self.k * kept) - 1)
+        return self.finish(j, shared + 1, u, self.piece(x, kept))
+
+    def to_bits(self, x: int) -> str:
+        """An example as the specification writes it."""
+        return format(x, f"0{self.n}b")
+
+    def to_vector(self, x: int) -> Vector:
+        """An example as learners receive it, with its leftmost bit first."""
+        packed = np.frombuffer(x.to_bytes((self.n + 7) // 8), np.uint8)
+        return np.unpackbits(packed)[-self.n :].astype(np.int64)
+
+    def from_vector(self, x: ArrayLike) -> int:
+        return int.from_bytes(np.packbits(checked_bits(x, self.n)).tobytes()) >> (-self.n % 8)
+
+
+@dataclass(frozen=True)
+class Hypothesis:
+    """Learn-C_G's hypothesis: all that follows from one positive example, or the empty concept."""
+
+    blum: BlumClass
+    stored: int | None = None
+
+    def __call__(self, x: int) -> int:
+        if self.stored is None:
+            return 0
+        j = self.blum.index(x)
+        if j <= self.blum.index(self.stored):
+            return int(x == self.stored)
+        good = self.blum.compute_forward(self.stored, j)
+        return good.label if x == good.x else 0
+
+
+def learn(blum: BlumClass, sample: Iterable[tuple[int, int]]) -> Hypothesis:
+    """Learn-C_G. The index leads an example, so the least example has the least index."""
+    return Hypothesis(blum, min((x for x, y in sample if y), default=None))
