@@ -1,0 +1,110 @@
+"""Each check passes as it stands, and fails on a planted fault."""
+
+import pytest
+
+from mistakebound.claims.blum import (
+    compute_forward,
+    cor_3_4,
+    equivalence_queries,
+    lemma_3_3,
+    thm_3_1,
+    thm_3_2,
+    thm_4_1,
+    unbounded_time,
+)
+from mistakebound.claims.catalogue import verify
+from mistakebound.claims.claim import Effort
+from mistakebound.claims.pac import thm_1_1, thm_2_4, thm_2_5
+from mistakebound.pac import queries, sizes
+from mistakebound.separation import games, generators, learners, reductions, tree
+
+GRADES = {
+    "tested": ["bgm-thm-1.1", "bgm-thm-2.4", "bgm-thm-2.5", "blum-thm-3.1"],
+    "proved": [],
+    "conditional": ["blum-lemma-3.3", "blum-thm-3.2", "blum-cor-3.4", "blum-thm-4.1"],
+    "refuted": ["erratum-blum-seed-length", "erratum-blum-hybrid-gap"],
+    "exact": [
+        *("blum-unbounded-time", "blum-equivalence-queries", "erratum-bgm-conversion"),
+        *("erratum-blum-stored-index", "erratum-blum-last-index", "erratum-blum-public-example"),
+        *("erratum-blum-guessed-label", "erratum-blum-generator-calls"),
+    ],
+}
+
+
+@pytest.mark.parametrize(("claim", "grade"), [(c, g) for g, ids in GRADES.items() for c in ids])
+def test_a_claim_earns_its_grade(claim, grade):
+    [result] = verify(claim)
+    assert result.grade == grade
+    assert bool(result.checks[0].assumptions) == (grade == "conditional")
+
+
+@pytest.mark.parametrize(
+    ("size", "check"),
+    [
+        ("angluin_test", thm_1_1.converted_learners),
+        ("angluin_test", thm_1_1.tails),
+        ("littlestone_run", thm_1_1.converted_learners),
+        ("littlestone_run", thm_1_1.tails),
+        ("littlestone_choice", thm_1_1.tails),
+        ("littlestone_run", thm_2_5.converted_cover),
+        ("klivans_servedio", thm_2_4.both_learners),
+        ("spielman", thm_2_4.both_learners),
+        ("subset_size", thm_2_4.subsets_hit),
+        ("blum", thm_3_1.sampled),
+        ("blum", thm_3_1.every_sample),
+    ],
+)
+def test_a_tenth_of_the_samples_fails(monkeypatch, size, check):
+    full = getattr(sizes, size)
+    monkeypatch.setattr(sizes, size, lambda *arguments: -(-full(*arguments) // 10))
+    assert not check(Effort()).passed
+
+
+def flipping_the_leaf(honest):
+    def faulty(*arguments):
+        x, leaf = honest(*arguments)
+        return tree.Good(x, leaf ^ 1)
+
+    return faulty
+
+
+def swapping_the_halves(honest):
+    return lambda blum, t, d, y, coins: honest(
+        blum, t, d, (y & blum.last) << blum.k | y >> blum.k, coins
+    )
+
+
+def ignoring_y(honest):
+    return lambda blum, t, d, y, coins: reductions.hybrid(blum, t, d, coins)
+
+
+def always(value):
+    return lambda honest: lambda *arguments: value
+
+
+@pytest.mark.parametrize(
+    ("owner", "name", "fault", "check"),
+    [
+        (tree.BlumClass, "compute_forward", flipping_the_leaf, compute_forward.small_sizes),
+        (tree.BlumClass, "compute_forward", flipping_the_leaf, compute_forward.full_size),
+        (tree.BlumClass, "compute_forward", flipping_the_leaf, cor_3_4.oracle_is_simulated),
+        (tree.Hypothesis, "__call__", always(0), thm_3_1.one_sided),
+        (reductions, "embed", swapping_the_halves, lemma_3_3.hybrids),
+        (reductions, "embed", swapping_the_halves, lemma_3_3.advantages),
+        (reductions, "embed", ignoring_y, thm_4_1.advantages),
+        (reductions, "embed", ignoring_y, thm_4_1.weak_generator),
+        (reductions, "later_examples", always([]), thm_3_2.simulation),
+        (reductions, "later_examples", always([]), thm_3_2.weak_generator),
+        (games.Dequery, "_answer", always(1), thm_4_1.dequery),
+        (learners.SeedHalving, "predict", always(0), unbounded_time.halving_over_seeds),
+        (queries.AsOnline, "update", always(None), equivalence_queries.mistakes_from_queries),
+    ],
+)
+def test_a_planted_fault_fails(monkeypatch, owner, name, fault, check):
+    monkeypatch.setattr(owner, name, fault(getattr(owner, name)))
+    assert not check(Effort()).passed
+
+
+def test_a_weak_default_generator_is_noticed(monkeypatch):
+    monkeypatch.setitem(generators.BUILT_IN, "shake", generators.leaky)
+    assert not thm_4_1.weak_generator(Effort()).passed
