@@ -1,0 +1,1 @@
+"""What a proof has to trust, besides Z3: terms, their encoding, and the rules."""

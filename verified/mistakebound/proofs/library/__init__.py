@@ -1,0 +1,1 @@
+"""Definitions and lemmas that the theorems share. The kernel checks every one."""

@@ -1,0 +1,45 @@
+"""An integer of any width whose bits are terms, for running branch-free code inside a proof."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from mistakebound.proofs.kernel.terms import ProofError, Term, term
+from mistakebound.proofs.library.sums import Some
+
+
+@dataclass(frozen=True, eq=False)
+class Bits:
+    """Python's integers in two's complement: `at(i)` says whether bit i >= 0 is set."""
+
+    at: Callable[[Term], Term]
+
+    def __xor__(self, other: "Bits") -> "Bits":
+        return Bits(lambda i: self.at(i) != other.at(i))
+
+    def __and__(self, other: "Bits | int") -> "Bits":
+        mask = other if isinstance(other, Bits) else _constant(other)
+        return Bits(lambda i: self.at(i) & mask.at(i))
+
+    def __rshift__(self, places: Term) -> "Bits":
+        return Bits(lambda i: self.at(i + places))
+
+    def __neg__(self) -> "Bits":
+        """Negation flips every bit above the lowest one that is set."""
+        return Bits(lambda i: self.at(i) != Some(lambda j: self.at(j), i))
+
+    def __bool__(self) -> bool:
+        raise ProofError("code that branches on a symbolic integer cannot be run in a proof")
+
+    def __eq__(self, other: object) -> bool:
+        return bool(self)
+
+
+def _constant(value: int) -> Bits:
+    def at(i: Term) -> Term:
+        result = term(value < 0)
+        for place in range(value.bit_length() + 1):
+            if bool(value >> place & 1) != (value < 0):
+                result = result != (i == place)
+        return result
+
+    return Bits(at)

@@ -1,0 +1,1 @@
+"""The published statements, each with its proof and its guards."""

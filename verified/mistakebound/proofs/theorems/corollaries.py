@@ -1,0 +1,226 @@
+"""Corollaries 2.2 and 2.3 as explicit inequalities, and the counting behind Theorem 2.4."""
+
+from fractions import Fraction
+
+from mistakebound.proofs.kernel.rules import define
+from mistakebound.proofs.kernel.terms import Term
+from mistakebound.proofs.library.arithmetic import (
+    absorption,
+    binomial,
+    binomial_range,
+    ceil_div,
+    division,
+    par_size,
+    power,
+    power_positive,
+)
+from mistakebound.proofs.library.partition import is_partition
+from mistakebound.proofs.library.reals import (
+    algebra,
+    binomial_at_most,
+    ceil,
+    ceil_log2_at_most,
+    exp,
+    exp_above,
+    exp_adds,
+    exp_of_ln,
+    exp_positive,
+    ln,
+    ln_sign,
+    log2,
+    raised,
+    real_scale,
+)
+from mistakebound.proofs.library.variables import (
+    R,
+    a,
+    alpha,
+    b,
+    beta,
+    block,
+    c,
+    d,
+    delta,
+    f,
+    k,
+    m,
+    n,
+    t,
+    tie,
+    u,
+    v,
+    x,
+)
+from mistakebound.proofs.library.vectors import in_PAR
+from mistakebound.proofs.statement import statement
+from mistakebound.proofs.tactics import Lemma, Step, implies, induction, ite, lemma
+from mistakebound.proofs.theorems.cover import cover_mistakes, theorem_2_1
+from mistakebound.proofs.theorems.halving import few_parities
+from mistakebound.proofs.theorems.spaces import sizes
+
+e = exp(1)
+clamp = define("clamp", [t, k, n], ite(t < k, k, ite(t > n, n, t)))
+block_count = define("block_count", [n, k, c], clamp(ceil(k * raised(n, c / k) / e), k, n))
+
+_game = [is_partition(block, n, t), in_PAR(f, n, k), R >= 0]
+_wrong = cover_mistakes(block, n, k, t, f, x, tie, R)
+_dimension = k * ceil_div(n, t)
+_GAME = {"n": 3, "k": 2, "t": 2, "block": lambda i: i // 2, "f": 3, "R": 3}
+_GAME |= {"x": (4, 1, 2).__getitem__, "tie": lambda j: j == 0}
+
+
+@lemma(implies([*sizes, (t == n) | (k <= t * alpha), alpha > 0], _dimension <= alpha * n + k))
+def _dimension_at_most(_: Term) -> Step:
+    rounded = Lemma(
+        implies(sizes, (ceil_div(n, t) - 1) * t < n, ceil_div(n, t) >= 1),
+        lambda _: [ceil_div, division],
+    )
+    bound = algebra(
+        [*sizes, (t == n) | (k <= t * alpha), alpha > 0, (d - 1) * t < n, d >= 1],
+        k * d <= alpha * n + k,
+    )
+    return [rounded, bound(d=ceil_div(n, t))]
+
+
+_leading_term = e * raised(n, 1 - c / k)
+
+
+@statement(
+    implies(
+        [k >= 1, k <= n, c >= 0, t == block_count(n, k, c), *_game],
+        (k <= t) & (t <= n),
+        binomial(t, k) <= raised(n, c),
+        _dimension <= _leading_term + k,
+        _wrong <= _leading_term + k + ceil(c * log2(n)),
+    ),
+    but_not=_wrong <= raised(n, 1 - c / k),
+    example={**_GAME, "c": Fraction(1)},
+)
+def corollary_2_2(_: Term) -> Step:
+    exponent = c / k * ln(n)
+    ratio, unrounded = exp(1 - exponent), k * raised(n, c / k) / e
+    exponents = algebra(
+        [k >= 1, c >= 0, alpha >= 0, beta > 0],
+        c / k * alpha >= 0,
+        c * alpha >= 0,
+        k * (c / k * alpha) == c * alpha,
+        (1 - c / k) * alpha == alpha - c / k * alpha,
+        c * (alpha / beta) == c * alpha / beta,
+    )
+    inverse = algebra([beta * alpha == delta, delta > 0], k * beta / delta * alpha == k)
+    return [
+        [block_count, clamp, ceil, raised, log2, ln_sign, exp_of_ln, theorem_2_1],
+        [exponents(alpha=ln(n), beta=ln(2)), exp_adds(alpha=exponent, beta=1 - exponent)],
+        inverse(alpha=ratio, beta=raised(n, c / k), delta=e),
+        real_scale(alpha=t - 1, beta=unrounded, c=ratio),
+        real_scale(alpha=unrounded, beta=t, c=ratio),
+        [exp_adds(alpha=1, beta=(1 - c / k) * ln(n)), exp_adds(alpha=1 - exponent, beta=ln(n))],
+        [binomial_at_most(beta=exponent), _dimension_at_most(alpha=ratio)],
+        [ceil_log2_at_most(a=binomial(t, k), alpha=c * ln(n)), ceil, binomial_range, exp_positive],
+    ]
+
+
+_spread = e * t / k
+_explicit = k / t * n + k + k * log2(_spread) + 1
+
+
+@statement(
+    implies(
+        [*sizes, *_game],
+        binomial(t, k) <= raised(_spread, k),
+        _wrong <= _explicit,
+        _explicit <= n * (k / t * (2 + log2(_spread))) + 1,
+    ),
+    but_not=_wrong < k / t * n,
+    example=_GAME,
+)
+def corollary_2_3(_: Term) -> Step:
+    exponent = ln(_spread)
+    ratios = algebra(
+        [*sizes, delta >= 2],
+        delta * t / k >= 1,
+        k / t > 0,
+        k <= t * (k / t),
+        implies([delta * t / k * alpha == delta], (t - 1) * alpha <= k),
+    )
+    logarithms = algebra(
+        [k >= 1, alpha >= 0, beta > 0],
+        k * alpha >= 0,
+        alpha / beta >= 0,
+        k * (alpha / beta) == k * alpha / beta,
+    )
+    vanishing = algebra(
+        [*sizes, alpha >= 0, k <= t * beta, beta > 0],
+        beta * n + k + k * alpha <= n * (beta * (2 + alpha)),
+    )
+    return [
+        [raised, log2, ln_sign, exp_of_ln, exp_above(alpha=1), theorem_2_1],
+        [ratios(delta=e, alpha=exp(1 - exponent)), exp_adds(alpha=exponent, beta=1 - exponent)],
+        [logarithms(alpha=exponent, beta=ln(2)), vanishing(alpha=log2(_spread), beta=k / t)],
+        [binomial_at_most(beta=exponent), _dimension_at_most(alpha=k / t)],
+        [ceil_log2_at_most(a=binomial(t, k), alpha=k * exponent), ceil, binomial_range],
+    ]
+
+
+@lemma(
+    implies(
+        [k >= 0, d >= 1, d + k - 1 <= m, m <= n],
+        binomial(n, k) * power(d, k) <= binomial(m, k) * power(n, k),
+    )
+)
+def _chance_of_a_hit(_: Term) -> Step:
+    """Going from k - 1 to k multiplies C(m, k) / C(n, k) by at least d / n."""
+    before = binomial(n, k - 1) * power(d, k - 1), binomial(m, k - 1) * power(n, k - 1)
+    one_side = Lemma(
+        implies(
+            [k >= 1, m >= 0],
+            k * (binomial(m, k) * power(a, k))
+            == ((m - k + 1) * a) * (binomial(m, k - 1) * power(a, k - 1)),
+        ),
+        lambda _: [power(a, k), absorption(n=m)],
+    )
+    factors = algebra(
+        [k >= 1, d >= 1, d + k - 1 <= m, m <= n],
+        (n - k + 1) * d <= (m - k + 1) * n,
+        (n - k + 1) * d >= 0,
+    )
+    product = algebra([a >= 0, a <= b, u >= 0, u <= v], a * u <= b * v)
+    cancel = algebra([k >= 1, k * a <= k * b], a <= b)
+    positive = algebra([a >= 0, b >= 0], a * b >= 0)
+    at_zero = Lemma(
+        implies([k == 0, m >= 0], binomial(m, k) * power(a, k) == 1),
+        lambda _: [power, binomial_range],
+    )
+    return [
+        induction(k),
+        [at_zero(m=n, a=d), at_zero(a=n), one_side(m=n, a=d), one_side(a=n), factors],
+        product(a=(n - k + 1) * d, b=(m - k + 1) * n, u=before[0], v=before[1]),
+        cancel(a=binomial(n, k) * power(d, k), b=binomial(m, k) * power(n, k)),
+        [positive(a=binomial(n, k - 1), b=power(d, k - 1)), binomial_range, power_positive],
+    ]
+
+
+@statement(
+    implies(
+        [k >= 1, d >= 1, power(d, k) >= power(n, k - 1), m == d + k - 1, m <= n],
+        binomial(n, k) <= n * binomial(m, k),
+    ),
+    but_not=binomial(n, k) <= d * binomial(m, k),
+    example={"n": 9, "k": 2, "d": 3, "m": 4},
+)
+def random_coordinates_hold_the_target(_: Term) -> Step:
+    """With d >= n^(1 - 1/k), m random coordinates hold k given ones with chance at least 1/n."""
+    cancel = algebra([u >= 1, u <= v, a >= 0, a * v <= b * (n * u)], a <= n * b)
+    return [
+        [_chance_of_a_hit, power(n, k), binomial_range, power_positive],
+        cancel(a=binomial(n, k), b=binomial(m, k), u=power(n, k - 1), v=power(d, k)),
+    ]
+
+
+@statement(
+    implies([n >= 0, k >= 0], par_size(n, k) <= power(n + 1, k)),
+    but_not=par_size(n, k) <= power(n, k),
+    example={"n": 3, "k": 1},
+)
+def parities_are_few(_: Term) -> Step:
+    return few_parities

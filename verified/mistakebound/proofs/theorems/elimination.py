@@ -1,0 +1,120 @@
+"""The elimination step of `mistakebound_specs.linear`, for all widths.
+
+`eliminated` is not written out here: it is what the specification's own function returns when it
+is run on symbolic integers. An equation is a sequence of bits, and bit 0 is its right-hand side.
+"""
+
+from collections.abc import Callable
+from typing import Any
+
+from mistakebound.proofs.kernel.rules import define, recursive
+from mistakebound.proofs.kernel.terms import Function, Term, subterms, term
+from mistakebound.proofs.library.sums import All, Count, count_one, holds_at, termwise
+from mistakebound.proofs.library.variables import equation, g, i, j, m, n, pivot, pivots, row, rows
+from mistakebound.proofs.library.vectors import bit, odd
+from mistakebound.proofs.statement import statement
+from mistakebound.proofs.symbolic import Bits
+from mistakebound.proofs.tactics import Lemma, Step, below, body, implies, induction
+from mistakebound_specs import linear
+
+
+def traced(step: Callable[[Any, Any, Any], Any]) -> Function:
+    """Bit i of step(equation, row, pivot), as a defined symbol."""
+    result = step(Bits(equation), Bits(row), pivot)
+    return define("eliminated", [equation, row, pivot, i], result.at(i))
+
+
+def adds_the_row(step: Function) -> Lemma:
+    """The step adds the row exactly if the equation has a 1 at the pivot."""
+
+    def proof(_: Term) -> Step:
+        lowest = count_one(A=lambda j: equation(j + pivot), a=0, N=i)
+        unfolded = body(step(equation, row, pivot, i))
+        counts = [t for t in subterms(unfolded, set()) if t.op is Count]
+        return [step, lowest, [termwise(c == lowest.formula.args[0], i) for c in counts]]
+
+    expected = equation(i) != (row(i) & equation(pivot))
+    return Lemma(implies([i >= 0], step(equation, row, pivot, i) == expected), proof)
+
+
+eliminated = traced(linear.eliminate)
+_adds = adds_the_row(eliminated)
+_result = term(lambda i: eliminated(equation, row, pivot, i))
+
+satisfies = define(
+    "satisfies",
+    [equation, g, n],
+    odd(Count(lambda i: equation(i + 1) & bit(g, i), n)) == equation(0),
+)
+
+
+def _bits(value: int) -> Callable[[int], bool]:
+    return lambda i: bool(value >> i & 1)
+
+
+@statement(
+    implies(
+        [pivot >= 0, row(pivot), i >= 0],
+        _result(i) == (equation(i) != (row(i) & equation(pivot))),
+        ~_result(pivot),
+        implies([satisfies(row, g, n)], satisfies(_result, g, n) == satisfies(equation, g, n)),
+    ),
+    but_not=satisfies(_result, g, n) == satisfies(equation, g, n),
+    example={"equation": _bits(0b1010), "row": _bits(0b1101), "pivot": 3, "i": 2, "g": 0, "n": 3},
+)
+def elimination_step(_: Term) -> Step:
+    new, old, added = (body(satisfies(e, g, n)).args[0] for e in (_result, equation, row))
+    parity = new == (old != (added & equation(pivot)))
+    return [
+        [satisfies, _adds, _adds(i=pivot), _adds(i=0)],
+        termwise(parity, n, lambda i: _adds(i=i + 1)),
+    ]
+
+
+reduced = recursive(
+    "reduced",
+    [equation, rows, pivots, i, m],
+    equation(i),
+    lambda reduced: eliminated(
+        lambda i: reduced(equation, rows, pivots, i, m - 1), rows(m - 1), pivots(m - 1), i
+    ),
+)
+_triangular = All(
+    lambda j: (pivots(j) >= 0) & rows(j, pivots(j)) & All(lambda i: ~rows(j, pivots(i)), j), m
+)
+_solves = All(lambda j: satisfies(rows(j), g, n), m)
+
+
+def _after(count: Term) -> Term:
+    return term(lambda i: reduced(equation, rows, pivots, i, count))
+
+
+@statement(
+    implies(
+        [_triangular],
+        implies([below(j, m)], ~_after(m)(pivots(j))),
+        implies([_solves], satisfies(_after(m), g, n) == satisfies(equation, g, n)),
+    ),
+    but_not=satisfies(_after(m), g, n) == satisfies(equation, g, n),
+    example={
+        **{"equation": _bits(0b1010), "m": 2, "j": 1, "g": 0, "n": 3},
+        "rows": (_bits(0b1101), _bits(0b0100)).__getitem__,
+        "pivots": (3, 2).__getitem__,
+    },
+)
+def elimination_loop(_: Term) -> Step:
+    last_row = {"equation": _after(m - 1), "row": rows(m - 1), "pivot": pivots(m - 1)}
+    step = [elimination_step(**last_row, i=place) for place in (pivots(j), 0)]
+    stepped = term(lambda i: eliminated(*last_row.values(), i))
+
+    def same_count(premise: Term, other: Term) -> Step:
+        counts = [body(satisfies(e, g, n)).args[0].args[0].args[0] for e in (_after(m), other)]
+        return termwise(implies([premise], counts[0] == counts[1]), n, lambda _: reduced)
+
+    return [
+        induction(m),
+        [_triangular, _solves, step, _after(m)(pivots(j)), _after(m)(0)],
+        [holds_at.at(_triangular, i=j), holds_at.at(_triangular.args[0](m - 1).args[1], i=j)],
+        [satisfies(e, g, n) for e in (_after(m), stepped, equation)],
+        [same_count(m > 0, stepped), same_count(m <= 0, equation)],
+    ]

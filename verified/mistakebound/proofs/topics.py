@@ -1,0 +1,174 @@
+"""The theorems, grouped into what one check of the catalogue reports."""
+
+from dataclasses import dataclass
+
+from mistakebound.proofs.statement import Statement
+from mistakebound.proofs.theorems import (
+    compute_forward,
+    corollaries,
+    cover,
+    elimination,
+    halving,
+    lower_bound,
+    mitm,
+    probability,
+    rank,
+    spaces,
+)
+
+
+@dataclass(frozen=True)
+class Topic:
+    says: str
+    scope: str
+    statements: tuple[Statement, ...]
+    identities: tuple[str, ...] = ()  # names in `exponents`, which is slow to import
+    subject: str = "the specification"
+
+
+_ANY_GAME = "targets, sequences and tie rules"
+_COVER = "all 1 <= k <= t <= n"
+
+TOPICS = {
+    "weighted-halving": Topic(
+        "The target is never dropped, and costs at most floor(log(W / w(f))) mistakes",
+        f"all priors, {_ANY_GAME}",
+        (halving.weighted_halving,),
+    ),
+    "potential-bound": Topic(
+        "From any state, at most floor(log(surviving weight / least weight of a surviving member)) "
+        "more mistakes are made on a class",
+        f"all priors, classes, {_ANY_GAME}",
+        (halving.potential_bound,),
+    ),
+    "rank-bound": Topic(
+        "On parities a dependent example changes nothing, at most n - rank more mistakes are "
+        "made, and every count of mistakes is reached within n rounds",
+        f"all n, priors, {_ANY_GAME}",
+        (rank.dependent_example, rank.rank_bound, rank.horizon_of_n_rounds),
+    ),
+    "halving": Topic(
+        "Halving makes at most floor(log #PAR(k)) mistakes, and floor(log N) on any N concepts",
+        f"all n, k, {_ANY_GAME}",
+        (halving.halving_on_parities, halving.halving_on_any_class),
+    ),
+    "k-log-n": Topic(
+        "For k, n >= 2, #PAR(k) <= n^k, so halving makes at most k log n mistakes",
+        "all k, n >= 2",
+        (halving.at_most_k_log_n,),
+    ),
+    "trivial": Topic(
+        "Halving over all of GF(2)^n makes at most n mistakes, and is cover at t = k",
+        f"all n, {_ANY_GAME}",
+        (halving.trivial_algorithm, cover.cover_at_t_equal_k_is_trivial),
+    ),
+    "proposition-3.1": Topic(
+        "The M_s cover PAR(k) and are small; an equation empties, keeps or halves an affine "
+        "space, which every N_s is; one label has half the total",
+        f"{_COVER} and balanced partitions",
+        (
+            spaces.subspaces_cover,
+            spaces.subspace_sizes,
+            spaces.equation_empties_keeps_or_halves,
+            spaces.spaces_are_affine,
+            spaces.one_label_has_half,
+        ),
+    ),
+    "elimination": Topic(
+        "Adding each stored row whose pivot is set clears every pivot and keeps the solutions",
+        "all widths",
+        (elimination.elimination_step, elimination.elimination_loop),
+        subject="mistakebound_specs.linear.eliminate itself, run on symbolic integers",
+    ),
+    "invariant": Topic(
+        "After every round, f lies in some N_s, and in every one that held it at the start",
+        f"{_COVER}, targets and sequences",
+        (spaces.target_stays_in_the_union,),
+    ),
+    "theorem-2.1": Topic(
+        "At most floor(log of the sum of #M_s) <= k ceil(n/t) + ceil(log C(t, k)) mistakes",
+        f"{_COVER}, {_ANY_GAME}",
+        (cover.theorem_2_1, cover.theorem_2_1_on_contiguous_blocks),
+    ),
+    "cover-prior": Topic(
+        "cover is weighted halving, with the total weight in closed form and least weight 1",
+        _COVER,
+        (cover.cover_is_weighted_halving, cover.cover_total_and_least_weight),
+    ),
+    "theorem-2.6": Topic(
+        "The sum of r * s counts the pairs, and their majority makes at most "
+        "floor(2 log #PAR(ceil(k/2))) mistakes",
+        f"all 1 <= k <= n, {_ANY_GAME}",
+        (mitm.pair_count, mitm.theorem_2_6),
+    ),
+    "mitm-prior": Topic(
+        "With h = ceil(k/2), the total weight is #PAR(h)^2 and the least on PAR(k) is C(2h, h)",
+        "all 1 <= k <= n",
+        (mitm.mitm_total_and_least_weight,),
+    ),
+    "uneven-pairs": Topic(
+        "Pairing PAR(ceil(k/2)) with PAR(floor(k/2)) makes at most "
+        "floor(log(number of pairs / C(k, ceil(k/2)))) mistakes",
+        f"all 1 <= k <= n, {_ANY_GAME}",
+        (mitm.uneven_pairs,),
+    ),
+    "corollary-2.2": Topic(
+        "With t = ceil(k n^(c/k) / e) clamped to [k, n], there are at most n^c subspaces and "
+        "e n^(1-c/k) + k + ceil(c log n) mistakes; for whole c < k = O(log n), O(n^(1-c/k))",
+        "all 1 <= k <= n and c >= 0",
+        (corollaries.corollary_2_2,),
+        ("POSITIVE_EXPONENT", "LOWER_ORDER", "SUBLINEAR"),
+    ),
+    "corollary-2.2-exponents": Topic(
+        "At O((kn/t)^2) for a subspace, the exponents of n are c + 2 - 2c/k for a round and "
+        "3 + c - 3c/k for PAC learning",
+        "all c and k",
+        (),
+        ("PER_ROUND", "PAC_TIME", "PRINTED_PAC_TIME"),
+        subject="the exponents, not the running time of a program",
+    ),
+    "corollary-2.3": Topic(
+        "There are at most (et/k)^k subspaces and kn/t + k + k log(et/k) + 1 mistakes, "
+        "which is o(n) when t/k grows",
+        _COVER,
+        (corollaries.corollary_2_3,),
+        ("VANISHING_SHARE", "SUBSPACE_EXPONENT"),
+    ),
+    "linear-k": Topic(
+        "PAR(k) shatters k unit vectors, and they force k mistakes on every deterministic learner",
+        "all k <= n and deterministic learners",
+        (lower_bound.unit_vectors_are_shattered, lower_bound.k_mistakes_are_forced),
+    ),
+    "pac-exponents": Topic(
+        "The counts and exponents behind Theorems 2.4 and 2.5: #PAR(l) <= (n + 1)^l; "
+        "n^(1-1/k) + k - 1 random coordinates hold the target with chance 1/n; and for k >= 2 "
+        "converted cover has the exponents 1 - 1/k and 4 - 3/k",
+        "all n and k",
+        (
+            corollaries.parities_are_few,
+            corollaries.random_coordinates_hold_the_target,
+            corollaries.corollary_2_2,
+        ),
+        ("POSITIVE_EXPONENT", "LOWER_ORDER", "CONVERTED_COVER", "KLIVANS_SERVEDIO"),
+        subject="the counts and exponents, not the PAC guarantee or the running time of a program",
+    ),
+    "compute-forward": Topic(
+        "From x_s^i and j > i, Compute-Forward gives x_s^j and its label",
+        "all k, generators, seeds and i < j",
+        (compute_forward.compute_forward,),
+    ),
+    "tail-bound": Topic(
+        "Keeping the least positive index of m draws leaves an error above ε with probability at "
+        "most (1 - ε)^m, which is at most δ once m >= ln(1/δ)/ε",
+        "all distributions, m, ε and δ",
+        (probability.tail_bound,),
+        subject="the least index that Learn-C_G keeps",
+    ),
+    "hybrid-gap": Topic(
+        "If the first hybrids differ by 1/Q, then half the gap of the last ones, or the gap of "
+        "two neighbours, is at least 1/(2kQ)",
+        "all k, Q and probabilities",
+        (probability.hybrid_gap,),
+        subject="the inequality between the hybrids' probabilities",
+    ),
+}
