@@ -30,6 +30,7 @@ class ConceptClass(ABC):
     has_k: ClassVar[bool] = False
     over_points: ClassVar[bool] = False  # n points, rather than the cube {0,1}^n
     symmetric: ClassVar[bool] = False  # whether renaming the variables leaves the class unchanged
+    homogeneous: ClassVar[bool] = False  # whether any d points get the labellings of the first d
 
     def __post_init__(self) -> None:
         if not 1 <= self.n <= MAX_N:
@@ -231,7 +232,7 @@ class Experts(ConceptClass):
 class Thresholds(ConceptClass):
     """From "x >= 0", which holds every point, to "x >= n", which holds none."""
 
-    kind, over_points = "threshold", True
+    kind, over_points, homogeneous = "threshold", True, True
 
     def names(self) -> Iterator[str]:
         return (f"x >= {a}" for a in range(self.n + 1))
@@ -249,7 +250,7 @@ class Thresholds(ConceptClass):
 class Intervals(ConceptClass):
     """Runs of points, such as "[2, 4]", and "empty"."""
 
-    kind, over_points = "interval", True
+    kind, over_points, homogeneous = "interval", True, True
 
     def names(self) -> Iterator[str]:
         yield "empty"
@@ -270,7 +271,7 @@ class Intervals(ConceptClass):
 class Singletons(ConceptClass):
     """One point, such as "{3}"."""
 
-    kind, over_points = "singleton", True
+    kind, over_points, homogeneous = "singleton", True, True
 
     def names(self) -> Iterator[str]:
         return (f"{{{a}}}" for a in range(self.n))

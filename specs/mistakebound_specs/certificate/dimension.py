@@ -4,6 +4,8 @@ from itertools import product
 
 from mistakebound_specs.bounds import floor_log2
 from mistakebound_specs.certificate.enumeration import (
+    HOMOGENEOUS,
+    JOINS,
     RENAMING,
     UNIT_COLUMNS,
     Enumeration,
@@ -48,7 +50,7 @@ def check_dimension(document: Json) -> Rechecked:
     require(lower["vc"] <= upper["littlestone"], "the shattered set exceeds an upper bound")
 
     checked = [
-        f"The set of {lower['vc']} examples is shattered.",
+        f"The set of examples has size {lower['vc']}, and a concept fits each labelling.",
         f"The mistake tree has depth {lower['littlestone']}, and a concept fits each path.",
     ]
     theorems, missing = list[str](), list[str]()
@@ -112,10 +114,11 @@ def _enumerate(key: str, upper: int, cls: ConceptClass) -> list[str]:
     theorems = [RENAMING] if cls.symmetric else []
     if key == "littlestone":
         is_larger = Enumeration(cls, budget).has_tree(upper + 1)
-    elif cls.kind in ("parity", "disjunction"):
+    elif cls.kind in JOINS:
         is_larger = has_cover(cls, upper + 1, budget)
         theorems.append(UNIT_COLUMNS)
     else:
         is_larger = Enumeration(cls, budget).shatters(upper + 1)
+        theorems += [HOMOGENEOUS] if cls.homogeneous else []
     require(not is_larger, f"the {TITLES[key]} is more than {upper}")
     return theorems

@@ -1,8 +1,8 @@
 """Bounded enumerations that show that a class has no larger shattered set or mistake tree."""
 
 from collections import defaultdict
-from collections.abc import Sequence
-from functools import cache
+from collections.abc import Callable, Sequence
+from functools import cache, reduce
 from math import prod
 from operator import or_, xor
 
@@ -11,10 +11,14 @@ from mistakebound_specs.dimensions import NODE_STEPS, Budget, History, Members, 
 from mistakebound_specs.parities import from_bits, par_size
 
 RENAMING = "the class is unchanged by renaming its variables"
+HOMOGENEOUS = "the class labels any d points in the same ways as the first d"
 UNIT_COLUMNS = (
     "if d examples are shattered, then so are some d whose matrix has the unit vectors as columns"
 )
-CALL_STEPS = 10  # what it costs to call a concept
+CALL_STEPS = 10  # what it costs to call a concept on the cube
+
+# The classes whose label on x is a join of the labels on the unit vectors in x.
+JOINS: dict[str, Callable[[int, int], int]] = {"parity": xor, "disjunction": or_}
 
 
 def alike(vectors: Sequence[int], width: int) -> list[list[int]]:
@@ -36,15 +40,21 @@ class Enumeration:
     def __init__(self, concept_class: ConceptClass, budget: Budget) -> None:
         self.cls, self.budget = concept_class, budget
         budget.spend(NODE_STEPS * concept_class.count())
+        self.call_steps = 3 if concept_class.over_points else CALL_STEPS
         names = list(concept_class.names())
         if concept_class.kind in ("decision-list", "cube-table", "point-table"):  # names repeat
-            budget.spend(CALL_STEPS * len(names) * concept_class.domain_size())
+            budget.spend(self.call_steps * len(names) * concept_class.domain_size())
             names = list(concept_class.table)
         self.concepts = [concept_class.concept(name) for name in names]
         self.ones = cache(self._ones)
 
     def _ones(self, x: int) -> Members:
-        self.budget.spend(CALL_STEPS * len(self.concepts))
+        """The members that label x with 1."""
+        if self.cls.kind in JOINS and x.bit_count() > 1:
+            self.budget.spend(CALL_STEPS * self.cls.n + len(self.concepts) // 8)
+            units = (1 << i for i in range(self.cls.n) if x >> i & 1)
+            return reduce(JOINS[self.cls.kind], map(self.ones, units))
+        self.budget.spend(self.call_steps * len(self.concepts))
         return from_bits("".join([str(concept(x)) for concept in self.concepts]))
 
     def has_tree(self, depth: int) -> bool:
@@ -63,7 +73,8 @@ class Enumeration:
         return examples
 
     def shatters(self, size: int) -> bool:
-        self.budget.spend(self.cls.domain_size())
+        self.budget.spend(CALL_STEPS * self.cls.domain_size())
+        domain = list(range(self.cls.domain_size()))
 
         def extends(chosen: History, parts: list[Members], candidates: list[int]) -> bool:
             """`parts` holds the members that give each labelling of the chosen examples."""
@@ -88,7 +99,9 @@ class Enumeration:
                     candidates = [z for z in candidates if shape(z, groups) != failed]
             return False
 
-        return extends((), [2 ** len(self.concepts) - 1], list(range(self.cls.domain_size())))
+        return extends(
+            (), [2 ** len(self.concepts) - 1], domain[:size] if self.cls.homogeneous else domain
+        )
 
 
 def has_cover(concept_class: ConceptClass, d: int, budget: Budget) -> bool:
@@ -98,7 +111,7 @@ def has_cover(concept_class: ConceptClass, d: int, budget: Budget) -> bool:
     every d-bit vector is the join (XOR, or OR) of at most k columns.
     """
     n, k = concept_class.n, concept_class.weight
-    join = xor if concept_class.kind == "parity" else or_
+    join = JOINS[concept_class.kind]
 
     def extends(added: History, joins: list[set[int]], candidates: list[int]) -> bool:
         """The columns are the unit vectors and `added`. joins[j] has the joins of at most j."""

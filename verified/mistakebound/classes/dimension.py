@@ -38,15 +38,12 @@ def dimension(
     deadline = Deadline(timeout)
     if out is not None:
         check_writable(out)
-    search = _Search(resolve_class(concept_class, n, k), progress)
-    for share, narrow in (
-        (0.3, search.deepen_tree),
-        (0.6, search.grow_set),
-        (1.0, search.deepen_tree),
-        (1.0, search.grow_set),
-    ):
-        with suppress(OutOfTime):
-            narrow(deadline.portion(share))
+    search = _Search(resolve_class(concept_class, n, k))
+    for narrow in (search.deepen_tree, search.grow_set):  # enough for most classes
+        narrow(deadline.portion(0.2, at_most=_QUIET_SECONDS), silent)
+    search.deepen_tree(deadline.portion(0.5), progress)
+    search.grow_set(deadline, progress)
+    search.deepen_tree(deadline, progress)
     result = search.result()
     if out is not None:
         write_file(out, json_text(result.certificate()))
@@ -56,9 +53,8 @@ def dimension(
 class _Search:
     """Both intervals as they stand. Each method can be cut short and called again."""
 
-    def __init__(self, concept_class: ConceptClass, progress: Progress) -> None:
-        self.quiet = Deadline(_QUIET_SECONDS)
-        self.concept_class, self.progress = concept_class, progress
+    def __init__(self, concept_class: ConceptClass) -> None:
+        self.concept_class, self.told = concept_class, ""
         self.littlestone = Littlestone(concept_class)
         self.splits = self.littlestone.splits
         self.size = self.splits.everyone.bit_length()
@@ -71,21 +67,25 @@ class _Search:
         self.tree = LEAF
         self.vc_upper = self.littlestone_upper = self.size.bit_length() - 1
 
-    def deepen_tree(self, deadline: Deadline) -> None:
+    def deepen_tree(self, deadline: Deadline, progress: Progress) -> None:
         if self.tree.depth == self.littlestone_upper:
             return
-        for tree in self.littlestone.deepening(self.splits.everyone, deadline):
-            self._keep(tree)
-        self.littlestone_upper = self.tree.depth
-        self.vc_upper = min(self.vc_upper, self.littlestone_upper)
+        with suppress(OutOfTime):
+            for tree in self.littlestone.deepening(self.splits.everyone, deadline):
+                self._keep(tree)
+                self._tell(progress)
+            self.littlestone_upper = self.tree.depth
+            self.vc_upper = min(self.vc_upper, self.littlestone_upper)
 
-    def grow_set(self, deadline: Deadline) -> None:
-        while len(self.examples) < self.vc_upper:
-            if (examples := self._shattered(len(self.examples) + 1, deadline)) is None:
-                self.vc_upper = len(self.examples)
-            else:
-                self.examples = examples
-                self._keep(_as_tree(examples))
+    def grow_set(self, deadline: Deadline, progress: Progress) -> None:
+        with suppress(OutOfTime):
+            while len(self.examples) < self.vc_upper:
+                self._tell(progress)
+                if (examples := self._shattered(len(self.examples) + 1, deadline)) is None:
+                    self.vc_upper = len(self.examples)
+                else:
+                    self.examples = examples
+                    self._keep(_as_tree(examples))
 
     def result(self) -> DimensionResult:
         levels, level = [], [self.tree]
@@ -111,11 +111,15 @@ class _Search:
     def _keep(self, tree: Tree) -> None:
         if tree.depth > self.tree.depth:
             self.tree = tree
-        if self.quiet.remaining() == 0:
-            self.progress(
-                f"VC dimension in [{len(self.examples)}, {self.vc_upper}], "
-                f"Littlestone dimension in [{self.tree.depth}, {self.littlestone_upper}]"
-            )
+
+    def _tell(self, progress: Progress) -> None:
+        message = (
+            f"VC dimension in [{len(self.examples)}, {self.vc_upper}], "
+            f"Littlestone dimension in [{self.tree.depth}, {self.littlestone_upper}]"
+        )
+        if progress is not silent and message != self.told:
+            progress(message)
+            self.told = message
 
 
 def _as_tree(examples: list[int]) -> Tree:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from mistakebound.classes.splits import NO_DEADLINE, Cells, refine, splits_of
+from mistakebound.classes.splits import NO_DEADLINE, Batch, Cells, refine, splits_of
 from mistakebound.limits import Deadline
 from mistakebound_specs.classes import ConceptClass
 
@@ -53,9 +53,11 @@ class Littlestone:
         tree = self._deepest.get(members, LEAF) if members else None
         while tree is not None:
             yield tree
-            tree = self._tree(members, tree.depth + 1, cells, deadline or NO_DEADLINE)
+            tree = self._tree(members, tree.depth + 1, cells, None, deadline or NO_DEADLINE)
 
-    def _tree(self, members: int, depth: int, cells: Cells, deadline: Deadline) -> Tree | None:
+    def _tree(
+        self, members: int, depth: int, cells: Cells, parent: Batch | None, deadline: Deadline
+    ) -> Tree | None:
         """A tree of at least this depth, if there is one."""
         if (known := self._deepest.get(members, LEAF)).depth >= depth:
             return known
@@ -64,30 +66,27 @@ class Littlestone:
         if len(self._deepest) + len(self._too_deep) > self._capacity:
             self._deepest.clear()
             self._too_deep.clear()
-        for x, ones in self._roots(members, depth, cells, deadline):
-            finer = refine(cells, x)
-            sides = members ^ ones, ones
-            small = int(ones.bit_count() < sides[0].bit_count())  # the likelier one to fail
-            if (first := self._tree(sides[small], depth - 1, finer, deadline)) is None:
-                continue
-            if (second := self._tree(sides[1 - small], depth - 1, finer, deadline)) is not None:
-                tree = Tree(depth, x, (second, first) if small else (first, second))
-                self._deepest[members] = tree
-                return tree
+        for batch in self.splits.batches(members, cells, parent):
+            deadline.check()
+            for ones in _roots(batch, members.bit_count(), depth):
+                x, sides = batch[ones], (members ^ ones, ones)
+                small = int(ones.bit_count() < sides[0].bit_count())  # the likelier one to fail
+                below = depth - 1, refine(cells, x), batch, deadline
+                first = self._tree(sides[small], *below)
+                if first and (second := self._tree(sides[1 - small], *below)):
+                    tree = Tree(depth, x, (second, first) if small else (first, second))
+                    self._deepest[members] = tree
+                    return tree
         self._too_deep[members] = depth
         return None
 
-    def _roots(
-        self, members: int, depth: int, cells: Cells, deadline: Deadline
-    ) -> Iterator[tuple[int, int]]:
-        """The examples that leave a member for every leaf on both sides, the most even first."""
-        size, least = members.bit_count(), 1 << (depth - 1)
-        most = size - least
-        for batch in self.splits.batches(members, cells):
-            deadline.check()
-            wide = [ones for ones in batch if least <= ones.bit_count() <= most]
-            wide.sort(key=lambda ones: abs(2 * ones.bit_count() - size))
-            yield from ((batch[ones], ones) for ones in wide)
+
+def _roots(batch: Batch, size: int, depth: int) -> list[int]:
+    """The splits that leave a member for every leaf on both sides, the most even first."""
+    least = 1 << (depth - 1)
+    most = size - least
+    wide = [ones for ones in batch if least <= ones.bit_count() <= most]
+    return sorted(wide, key=lambda ones: abs(2 * ones.bit_count() - size))
 
 
 def littlestone_dimension(concept_class: ConceptClass, deadline: Deadline) -> int:

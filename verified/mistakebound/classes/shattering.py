@@ -12,6 +12,8 @@ def shattered_set(splits: Splits, size: int, deadline: Deadline) -> list[int] | 
     """So many examples that the class labels in every way, if there are any."""
     everyone = splits.everyone
     domain = range(splits.concept_class.domain_size())
+    if splits.concept_class.homogeneous:
+        domain = domain[:size]
     candidates = [(x, splits.column(x)) for x in domain]
     if splits.first_cells is None:  # an example is as good as one with equal or opposite labels
         candidates = list({min(c, everyone ^ c): (x, c) for x, c in candidates}.values())

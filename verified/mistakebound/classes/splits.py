@@ -40,8 +40,11 @@ class Splits(ABC):
         """The name of the member with this index."""
 
     @abstractmethod
-    def batches(self, members: int, cells: Cells) -> Iterator[Batch]:
-        """Every split of the members, up to swaps within cells, a bounded number at a time."""
+    def batches(self, members: int, cells: Cells, parent: Batch | None) -> Iterator[Batch]:
+        """Every split of the members, up to swaps within cells, a bounded number at a time.
+
+        `parent` is the batch that the members were split off in, if any.
+        """
 
 
 def splits_of(concept_class: ConceptClass, deadline: Deadline = NO_DEADLINE) -> Splits:
@@ -71,7 +74,7 @@ class _Tabulated(Splits):
         super().__init__(concept_class, len(rows))
         self._names = list(rows)
         self._columns = transpose(rows.values(), concept_class.domain_size(), deadline)
-        self._distinct = list({column: x for x, column in enumerate(self._columns)}.values())
+        self._distinct = {column: x for x, column in enumerate(self._columns)}
 
     def column(self, x: int) -> int:
         return self._columns[x]
@@ -79,24 +82,24 @@ class _Tabulated(Splits):
     def name(self, member: int) -> str:
         return self._names[member]
 
-    def batches(self, members: int, cells: Cells) -> Iterator[Batch]:
-        examples = self._distinct
-        if cells is not None:
-            examples = [0]
-            for cell in cells:
-                prefixes = [0, *(cell & ((2 << i) - 1) for i in set_bits(cell))]
-                examples = [x | prefix for x in examples for prefix in prefixes]
-        columns = self._columns
-        for start in range(0, len(examples), 4 * _LARGEST_BATCH):
-            yield {members & columns[x]: x for x in examples[start : start + 4 * _LARGEST_BATCH]}
+    def batches(self, members: int, cells: Cells, parent: Batch | None) -> Iterator[Batch]:
+        if cells is None:  # one batch holds every split, so the parent's has all that matter here
+            yield {members & ones: x for ones, x in (parent or self._distinct).items()}
+            return
+        examples = [0]
+        for cell in cells:
+            prefixes = [0, *(cell & ((2 << i) - 1) for i in set_bits(cell))]
+            examples = [x | prefix for x in examples for prefix in prefixes]
+        yield {members & self._columns[x]: x for x in examples}
 
 
 class _ByVariable(Splits):
     """Classes whose members are sets of variables, so that no table of 2^n columns is needed."""
 
     def __init__(self, concept_class: ConceptClass, deadline: Deadline) -> None:
-        n, size = concept_class.n, concept_class.count()
-        if n * size > MAX_TABLE_CELLS:
+        n = concept_class.n
+        at_least = 2**concept_class.weight if concept_class.has_k else 1  # quicker than counting
+        if at_least > MAX_TABLE_CELLS or n * (size := concept_class.count()) > MAX_TABLE_CELLS:
             raise BadInput(
                 f"the class {concept_class.name} at n = {n} is too large to list: "
                 f"the limit is {MAX_TABLE_CELLS:,} concepts times variables"
@@ -125,7 +128,7 @@ class _ByVariable(Splits):
             return str(self.concept_class.show(support))
         return " | ".join(f"x{i + 1}" for i in set_bits(support)) or "false"
 
-    def batches(self, members: int, cells: Cells) -> Iterator[Batch]:
+    def batches(self, members: int, cells: Cells, parent: Batch | None) -> Iterator[Batch]:
         join = self._join
         cells = cells or tuple(1 << i for i in range(self.concept_class.n))
         batch, outer = {0: 0}, []

@@ -12,7 +12,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 from itertools import islice, pairwise
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, NoReturn
 
 from mistakebound_specs.classes import PointTable
 from mistakebound_specs.errors import BadInput, quoted
@@ -91,88 +91,92 @@ def _is_label(cell: str) -> bool:
 
 
 def _counts_up(cells: Sequence[str]) -> bool:
-    """Whether the cells are a numbering, such as 0, 1, 2, and cannot be labels."""
-    if not all(re.fullmatch(r"-?[0-9]{1,30}([.,][0-9]{1,30})?", cell) for cell in cells):
+    """Whether the cells are a numbering, such as 0, 1, 2, rather than labels with one typo."""
+    try:
+        steps = [b - a for a, b in pairwise(float(cell.replace(",", ".")) for cell in cells)]
+    except ValueError:
         return False
-    numbers = [float(cell.replace(",", ".")) for cell in cells]
-    return all(a < b for a, b in pairwise(numbers)) and not all(map(_is_label, cells))
+    others = sum(not _is_label(cell) for cell in cells)
+    return all(step > 0 for step in steps) and others >= (1 if set(steps) == {1} else 2)
 
 
 def _concepts(rows: list[_Row]) -> tuple[tuple[str, str], ...]:
+    """Each concept's name and labels."""
     header, body = _header_and_body(rows)
-    width = max(len(row.cells) for row in body)
-    first = min(next(i for i, cell in enumerate(row.cells) if cell) for row in body)
-    has_names = _holds_names(first, header, body)
-    named = [i for i, cell in enumerate(header.cells) if cell] if header else []
-    if header and len(named) > width - first:
-        raise header.fault(f"the header has {len(named)} cells, but no row has so many")
-    points = sorted(
-        {i for row in body for i, cell in enumerate(row.cells) if cell}
-        - {first if has_names else -1}
-        | {i for i in named if i > first}
-    )
+    used = sorted({i for row in body for i, cell in enumerate(row.cells) if cell})
+    names = _column_of_names(used, header, body)
+    headed = [i for i, cell in enumerate(header.cells) if cell and i > used[0]] if header else []
+    points = sorted({*used, *headed} - {names})
     if not points:
         raise BadInput("there is a column of names, but no column of labels")
     concepts: dict[str, str] = {}
     for number, row in enumerate(body, 1):
-        name = row.cell(first) if has_names else f"c{number}"
+        name = f"c{number}" if names is None else row.cell(names)
         if not name:
-            raise row.fault("this concept has no name, though others have", first)
+            raise row.fault("this concept has no name, though others have", names)
         if name in concepts:
-            raise row.fault(f"the name {quoted(name)} is used twice", first)
-        concepts[name] = "".join([_label(row.cell(i)) or _refuse(row, i) for i in points])
+            raise row.fault(f"the name {quoted(name)} is used twice", names)
+        concepts[name] = "".join([_label(row.cell(i)) or _refuse(row, i, body) for i in points])
     top, *others = concepts.values()
     if header is None and [body[0].cell(i) for i in points] == ["0", "1"] and top not in others:
         raise body[0].fault(
             "0, 1 could be the points' numbers or a concept's labels: "
             "put a header such as p0, p1 in its place or above it"
         )
+    if name.lower() in ("total", "sum") and _is_sum_of_the_rest(list(concepts.values())):
+        raise body[-1].fault(f"{quoted(name)} could be a row of totals: remove or rename it")
     return tuple(concepts.items())
 
 
 def _header_and_body(rows: list[_Row]) -> tuple[_Row | None, list[_Row]]:
-    """Rows without labels at the top are titles, and the last is the header if it is as wide."""
+    """Rows without labels at the top are titles, but one as wide as the table is its header."""
     start = next((i for i, row in enumerate(rows) if not _is_heading(row, rows[-1])), None)
     if start is None:
         raise BadInput(
             "no row of labels: write 0 and 1, or TRUE and FALSE, "
             "with commas, semicolons or tabs between them"
         )
-    body = rows[start:]
-    if start == 0:
-        return None, body
-    last = rows[start - 1]
-    is_header = len(_filled(last)) >= len(_filled(body[0])) - 1
-    return last if is_header else None, body
+    width = max(len(row.cells) for row in rows[start:])
+    wide = [i for i in range(start) if len(rows[i].cells) >= width - 1 and _filled(rows[i])[1:]]
+    if not wide:
+        return None, rows[start:]
+    at = min(wide, key=lambda i: abs(len(rows[i].cells) - width))
+    return rows[at], rows[at + 1 :]
 
 
 def _is_heading(row: _Row, last: _Row) -> bool:
     cells = _filled(row)
     if not any(map(_is_label, cells)):
         return len(set(cells)) == len(cells)  # a repeat suggests labels in an unknown spelling
-    if cells == ["0", "1"] and row.cells[-3:-2] == [""] and len(_filled(last)) == 3:
+    if row.cells[-3:] == ["", "0", "1"] and len(cells) == 2 and len(_filled(last)) == 3:
         return True  # two numbered points, beside an empty corner
-    if len(cells) > 2 and _counts_up(cells) and not all(map(_is_label, cells[1:])):
-        return True
-    return cells == ["1", "2"] or (_counts_up(cells[1:]) and not _is_label(cells[0]))
+    return _counts_up(cells) or (_counts_up(cells[1:]) and not _is_label(cells[0]))
 
 
-def _holds_names(column: int, header: _Row | None, body: list[_Row]) -> bool:
-    cells = [row.cell(column) for row in body]
-    filled = list(filter(None, cells))
-    labels = sum(map(_is_label, filled))
-    is_distinct = len(set(filled)) == len(filled)
-    if header and not header.cell(column) and is_distinct:
-        return True
-    return _counts_up(cells) or 2 * labels < len(filled)
+def _column_of_names(used: list[int], header: _Row | None, body: list[_Row]) -> int | None:
+    """The first column if it holds names or numbers the rows, or the last if it holds names."""
+    first, last = ([row.cell(i) for row in body if row.cell(i)] for i in (used[0], used[-1]))
+    has_corner = header is not None and not header.cell(used[0])
+    if has_corner and len(set(first)) == len(body):
+        return used[0]
+    if _counts_up(first) or 2 * sum(map(_is_label, first)) < len(first):
+        return used[0]
+    is_text = all(re.search(r"[^\W\d]", cell) and not _is_label(cell) for cell in last)
+    return used[-1] if is_text and len(set(last)) == len(body) > 2 else None
+
+
+def _is_sum_of_the_rest(rows: list[str]) -> bool:
+    return all(above.count("1") == int(last) for *above, last in zip(*rows, strict=True))
 
 
 def _filled(row: _Row) -> list[str]:
     return list(filter(None, row.cells))
 
 
-def _refuse(row: _Row, column: int) -> str:
+def _refuse(row: _Row, column: int, body: list[_Row]) -> NoReturn:
     cell = row.cell(column)
+    if len(body) > 1 and not any(_is_label(other.cell(column)) for other in body):
+        raise row.fault("this column has no labels: use 0, 1, TRUE or FALSE, or remove it", column)
     if not cell:
         raise row.fault("a label is missing: every concept needs one for every point", column)
     advice = "; write 0 for -1" if _is_label(cell) else ""

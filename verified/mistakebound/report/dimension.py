@@ -60,4 +60,4 @@ def _value(name: str, interval: tuple[int, int], reasons: dict[int, str]) -> str
     if lower < upper:
         return f"{name} dimension: in [{lower}, {upper}] (tested: open when the time ran out)"
     reason = reasons.get(upper, "exhaustive search")
-    return f"{name} dimension: {lower} (exact: no more, by {reason})"
+    return f"{name} dimension: {lower} (exact; upper bound by {reason})"
