@@ -40,7 +40,7 @@ class Splits(ABC):
         """The name of the member with this index."""
 
     @abstractmethod
-    def batches(self, members: int, cells: Cells, parent: Batch | None) -> Iterator[Batch]:
+    def batches(self, members: int, cells: Cells, parent: Batch | None = None) -> Iterator[Batch]:
         """Every split of the members, up to swaps within cells, a bounded number at a time.
 
         `parent` is the batch that the members were split off in, if any.
@@ -82,7 +82,7 @@ class _Tabulated(Splits):
     def name(self, member: int) -> str:
         return self._names[member]
 
-    def batches(self, members: int, cells: Cells, parent: Batch | None) -> Iterator[Batch]:
+    def batches(self, members: int, cells: Cells, parent: Batch | None = None) -> Iterator[Batch]:
         if cells is None:  # one batch holds every split, so the parent's has all that matter here
             yield {members & ones: x for ones, x in (parent or self._distinct).items()}
             return
@@ -128,7 +128,7 @@ class _ByVariable(Splits):
             return str(self.concept_class.show(support))
         return " | ".join(f"x{i + 1}" for i in set_bits(support)) or "false"
 
-    def batches(self, members: int, cells: Cells, parent: Batch | None) -> Iterator[Batch]:
+    def batches(self, members: int, cells: Cells, parent: Batch | None = None) -> Iterator[Batch]:
         join = self._join
         cells = cells or tuple(1 << i for i in range(self.concept_class.n))
         batch, outer = {0: 0}, []
