@@ -1,50 +1,122 @@
 """A user's learner: finding it, saying where it came from, and building it."""
 
-import hashlib
 import inspect
-from collections.abc import Callable, Mapping
+import os
+import sys
+import threading
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager, redirect_stdout
+from copy import deepcopy
+from ctypes import CDLL
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
+from typing import Any
 
-from mistakebound.learners.interface import OnlineLearner
+from mistakebound.learners.adapters import AdaptedFactory, CheckedLearner
+from mistakebound.learners.faults import raised
+from mistakebound.learners.freezing import Freezer
+from mistakebound.learners.isolation import LONGEST_CALL, Child
+from mistakebound.learners.sources import Source, source_of
+from mistakebound.limits import Deadline
 from mistakebound.references import load_reference, sizes_named_by
 from mistakebound_specs.errors import BadInput, quoted
 
-
-@dataclass(frozen=True)
-class Source:
-    """The file that a learner is defined in: its name, without folders, and its SHA-256."""
-
-    file: str
-    sha256: str
+_redirecting = threading.RLock()
+_flush_c_streams = partial(CDLL(None).fflush, None) if os.name == "posix" else lambda: None
 
 
 @dataclass(frozen=True)
 class UserLearner:
     name: str  # always has a colon, so that it can never be taken for a built-in learner
-    source: Source | None
+    source: Source
     factory: Callable[..., object] = field(compare=False)
 
-    def build(self, n: int, k: int | None, params: Mapping[str, object]) -> OnlineLearner:
-        arguments = {**sizes_named_by(self.factory, {"n": n, "k": k}), **params}
-        return self.factory(**arguments)  # type: ignore[return-value]
+    def build(self, n: int, k: int | None, params: Mapping[str, object]) -> CheckedLearner:
+        """A fresh learner that `copy.deepcopy` copies faithfully."""
+        learner = self.builder(n, k, params)()
+        freezer = Freezer()
+        freezer.freeze(learner.inner)
+        if not freezer.restorable:
+            learner.copy_by_replay(partial(self.build, n, k, params))
+        return learner
+
+    def builder(
+        self, n: int, k: int | None, params: Mapping[str, object]
+    ) -> Callable[[], CheckedLearner]:
+        """Makes fresh learners quickly, for those who never copy them."""
+        sizes = sizes_named_by(self.factory, {"n": n, "k": k})
+
+        def build() -> CheckedLearner:
+            arguments = {**sizes, **deepcopy(dict(params))}
+            try:
+                made = self.factory(**arguments)
+            except BadInput:
+                raise
+            except (Exception, SystemExit) as error:
+                given = ", ".join(f"{name}={quoted(value)}" for name, value in arguments.items())
+                raise raised(error, f"constructor, called with ({given}),") from error
+            return made if isinstance(made, CheckedLearner) else CheckedLearner(made)
+
+        return build
 
     def has_state_key(self, n: int, k: int | None, params: Mapping[str, object]) -> bool:
-        return hasattr(self.build(n, k, params), "state_key")
+        if isinstance(cls := _unwrapped(self.factory), type):
+            return callable(getattr(cls, "state_key", None))
+        build = self.builder(n, k, params)
+        with Child(
+            lambda send: send(callable(getattr(build().inner, "state_key", None))),
+            Deadline(10 * LONGEST_CALL),
+        ) as child:
+            return bool(child.receive(lambda: 0, LONGEST_CALL))
 
 
 def resolve_learner(learner: object) -> UserLearner:
     """A learner from `file.py:Name`, `module:Name`, a class or a factory."""
     if isinstance(learner, str):
-        factory, module = load_reference(learner)
-        name = Path(learner).name
+        with output_to_stderr():
+            factory, module = load_reference(learner)
+        place, _, attribute = learner.rpartition(":")
+        name = f"{Path(place).name}:{attribute}"
     else:
-        factory, module = learner, inspect.getmodule(learner)  # type: ignore[assignment]
-        name = f"{module.__name__}:{getattr(learner, '__qualname__', 'learner')}"
-    if not callable(factory):
-        raise BadInput(f"a learner must be a name, a class or a factory, got {quoted(factory)}")
-    file = Path(getattr(module, "__file__", None) or "")
-    source = None
-    if file.is_file():
-        source = Source(file.name, hashlib.sha256(file.read_bytes()).hexdigest())
-    return UserLearner(name, source, factory)
+        factory, defined = learner, _unwrapped(learner)
+        defined = defined if hasattr(defined, "__qualname__") else type(defined)
+        module = sys.modules.get(defined.__module__)  # type: ignore[assignment]
+        name = f"{defined.__module__}:{defined.__qualname__}"
+    if not callable(factory) or (_is_instance(factory) and hasattr(factory, "update")):
+        raise BadInput(
+            "a learner must be a name, a class or a function that makes a fresh learner, "
+            f"got {quoted(factory)}"
+        )
+    return UserLearner(name, source_of(factory, module), factory)
+
+
+def _is_instance(factory: object) -> bool:
+    return not isinstance(factory, type) and not inspect.isroutine(factory)
+
+
+def _unwrapped(factory: object) -> Any:
+    while isinstance(factory, partial | AdaptedFactory):
+        factory = factory.func if isinstance(factory, partial) else factory.factory
+    return factory
+
+
+@contextmanager
+def output_to_stderr() -> Iterator[None]:
+    """Keep standard output for the answer, even from code that writes to it in C."""
+    with _redirecting, redirect_stdout(sys.stderr):
+        kept = os.dup(1)
+        _flush()
+        os.dup2(2, 1)
+        try:
+            yield
+        finally:
+            _flush()
+            os.dup2(kept, 1)
+            os.close(kept)
+
+
+def _flush() -> None:
+    _flush_c_streams()
+    if sys.__stdout__ is not None:
+        sys.__stdout__.flush()

@@ -1,16 +1,27 @@
 """`recheck` from Python, and the bridge that lets the checker step a user's learner."""
 
+from functools import partial
+
 from mistakebound.files import PathLike
 from mistakebound_specs.certificate import check
 from mistakebound_specs.certificate.reading import Rechecked, load
 from mistakebound_specs.certificate.search import Supply
+from mistakebound_specs.errors import BadInput, quoted
 
 
 def supply_of(learner: object) -> Supply | None:
     """What the checker needs to play a user's learner."""
     if learner is None:
         return None
-    raise NotImplementedError
+    from mistakebound.learners.stepping import first_state  # NumPy, which no other recheck needs
+    from mistakebound.learners.users import resolve_learner
+
+    if isinstance(learner, str) and ":" not in learner:
+        raise BadInput(
+            f"--learner must be file.py:Name or module:Name, got {quoted(learner)}; "
+            "a built-in learner's certificate needs none"
+        )
+    return partial(first_state, resolve_learner(learner))
 
 
 def recheck(path: PathLike, *, learner: object = None) -> Rechecked:

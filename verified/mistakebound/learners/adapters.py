@@ -1,0 +1,222 @@
+"""Learners of other shapes, given the methods predict(x) and update(x, y) on labels 0 and 1."""
+
+import copy
+import inspect
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from numbers import Real
+from typing import Any, ClassVar
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from mistakebound.learners.faults import LearnerFault, raised
+from mistakebound.learners.interface import Vector, checked_label
+from mistakebound.limits import unknown
+from mistakebound_specs.errors import BadInput, quoted
+
+# Each makes a new object, in case the learner changes or keeps what it is given.
+_FORMS: dict[str, Callable[[Vector], object]] = {
+    "array": np.ndarray.copy,
+    "list": np.ndarray.tolist,
+    "tuple": lambda x: tuple(x.tolist()),
+    "dict": lambda x: dict(enumerate(x.tolist())),
+}
+
+
+@dataclass(frozen=True)
+class Shape:
+    """How to call a learner. It holds no state, so all of that is in the user's object."""
+
+    predict: str = "predict"
+    update: str = "update"
+    labels: tuple[Any, Any] = (0, 1)
+    label_first: bool = False
+    with_prediction: bool = False
+    x: str | Callable[[Vector], object] = "array"
+
+    note: ClassVar[str | None] = None
+
+    def prediction(self, inner: Any, x: Vector) -> int:
+        try:
+            answer = self._ask(inner, x)
+        except (Exception, SystemExit) as error:
+            raise raised(error, self.predict) from error
+        if type(answer) is not int:
+            answer = _plain(answer)
+        if answer is not None and answer in self.labels:
+            return self.labels.index(answer)
+        raise self._not_a_label(answer)
+
+    def teach(self, inner: Any, x: Vector, y: int, prediction: int) -> None:
+        try:
+            answer = self._tell(inner, x, y, prediction)
+        except (Exception, SystemExit) as error:
+            raise raised(error, self.update) from error
+        if type(answer) is type(inner) and answer is not inner:
+            raise LearnerFault(
+                f"the learner's {self.update} returned a new learner, but must change this one"
+            )
+
+    def _form(self, x: Vector) -> object:
+        return _FORMS[self.x](x) if isinstance(self.x, str) else self.x(x.copy())
+
+    def _ask(self, inner: Any, x: Vector) -> Any:
+        return getattr(inner, self.predict)(self._form(x))
+
+    def _tell(self, inner: Any, x: Vector, y: int, prediction: int) -> Any:
+        example, label = self._form(x), self.labels[y]
+        arguments = (label, example) if self.label_first else (example, label)
+        if self.with_prediction:
+            return getattr(inner, self.update)(*arguments, self.labels[prediction])
+        return getattr(inner, self.update)(*arguments)
+
+    def _not_a_label(self, answer: object) -> LearnerFault:
+        shown = quoted(answer.shown if isinstance(answer, _Unusable) else answer)
+        message = f"the learner's {self.predict} returned {shown}, not "
+        message += " or ".join(map(quoted, self.labels))
+        if answer is None:
+            message += " (is a return missing?)"
+        elif answer == -1:
+            message += " (for labels of -1 and +1, use mistakebound.adapt(..., labels=(-1, 1)))"
+        return LearnerFault(message)
+
+
+@dataclass(frozen=True)
+class _Unusable:
+    """An answer whose own == cannot be trusted to say whether it is a label."""
+
+    shown: object
+
+
+def _plain(answer: object) -> object:
+    if isinstance(answer, np.ndarray | np.generic) and answer.size == 1:
+        answer = answer.item()
+    return answer if answer is None or isinstance(answer, Real | str) else _Unusable(answer)
+
+
+class _ScikitLearn(Shape):
+    note = "Run through partial_fit, one row at a time. It predicts 0 before its first fit."
+
+    def _ask(self, inner: Any, x: Vector) -> Any:
+        return inner.predict(x[None].astype(float)) if hasattr(inner, "classes_") else 0
+
+    def _tell(self, inner: Any, x: Vector, y: int, prediction: int) -> Any:
+        classes = None if hasattr(inner, "classes_") else np.array([0, 1])
+        return inner.partial_fit(x[None].astype(float), np.array([y]), classes=classes)
+
+
+class _River(Shape):
+    note = "Run through learn_one, with features 0, 1, ... It predicts 0 where river gives None."
+
+    def _ask(self, inner: Any, x: Vector) -> Any:
+        answer = super()._ask(inner, x)
+        return False if answer is None else answer
+
+
+_KNOWN_SHAPES = (
+    Shape(),
+    _ScikitLearn(update="partial_fit"),
+    _River("predict_one", "learn_one", (False, True), x="dict"),
+)
+
+
+class CheckedLearner:
+    """The user's object, `inner`, behind predict and update. A fault raises LearnerFault."""
+
+    def __init__(self, inner: Any, shape: Shape | None = None) -> None:
+        shapes = _KNOWN_SHAPES if shape is None else (shape,)
+        fitting = [s for s in shapes if not _missing_methods(inner, s)]
+        if not fitting:
+            raise BadInput(
+                f"the learner, a {type(inner).__name__}, has no method "
+                f"{' or '.join(_missing_methods(inner, shapes[0]))}: "
+                "give its methods' names to mistakebound.adapt"
+            )
+        self.inner, self.shape = inner, fitting[0]
+        self._last: tuple[bytes, int] | None = None
+        self._rebuild: Callable[[], CheckedLearner] | None = None
+        self._calls: list[tuple[Vector, int | None]] = []
+
+    def predict(self, x: ArrayLike) -> int:
+        vector = self._record(x, None)
+        prediction = self.shape.prediction(self.inner, vector)
+        self._last = vector.tobytes(), prediction
+        return prediction
+
+    def update(self, x: ArrayLike, y: int) -> None:
+        vector = self._record(x, y := checked_label(y))
+        example, prediction = self._last or (None, 0)
+        if self.shape.with_prediction and example != vector.tobytes():
+            prediction = self.shape.prediction(self.inner, vector)
+        self._last = None
+        self.shape.teach(self.inner, vector, y, prediction)
+
+    def copy_by_replay(self, rebuild: Callable[[], "CheckedLearner"]) -> None:
+        """For a state that deepcopy would share or break, such as a closure or an array's view."""
+        self._rebuild = rebuild
+
+    def __deepcopy__(self, memo: dict[int, object]) -> "CheckedLearner":
+        if self._rebuild is None:
+            twin = copy.copy(self)
+            twin.inner = copy.deepcopy(self.inner, memo)
+            return twin
+        twin = self._rebuild()
+        for x, y in self._calls:
+            if y is None:
+                twin.predict(x)
+            else:
+                twin.update(x, y)
+        return twin
+
+    def _record(self, x: ArrayLike, y: int | None) -> Vector:
+        vector = np.array(x, np.int64)
+        if self._rebuild is not None:
+            self._calls.append((vector, y))
+        return vector
+
+
+def _missing_methods(inner: object, shape: Shape) -> list[str]:
+    return [m for m in (shape.predict, shape.update) if not callable(getattr(inner, m, None))]
+
+
+@dataclass(frozen=True)
+class AdaptedFactory:
+    factory: Callable[..., object]
+    shape: Shape
+
+    @property
+    def __signature__(self) -> inspect.Signature:
+        return inspect.signature(self.factory)
+
+    def __call__(self, *arguments: object, **keywords: object) -> CheckedLearner:
+        return CheckedLearner(self.factory(*arguments, **keywords), self.shape)
+
+
+def adapt(
+    learner: object,
+    *,
+    predict: str = "predict",
+    update: str = "update",
+    labels: Sequence[object] = (0, 1),
+    label_first: bool = False,
+    with_prediction: bool = False,
+    x: str | Callable[[Vector], object] = "array",
+) -> Any:
+    """Give a learner of another shape the usual one. A class or a factory gives a factory.
+
+    `predict` and `update` name its methods, and `labels` are its words for 0 and 1. Its update is
+    called with (x, y), or (y, x) if `label_first`, and then its prediction if `with_prediction`.
+    `x` is "array", "list", "tuple", "dict" (from 0, 1, ... to the bits) or a function of the array.
+    """
+    if not callable(x) and x not in list(_FORMS):
+        raise unknown("form of x", x, _FORMS, also=", or a function")
+    pair = [_plain(label) for label in labels] if isinstance(labels, tuple | list) else []
+    if len(pair) != 2 or pair[0] == pair[1] or not all(isinstance(v, Real | str) for v in pair):
+        raise BadInput(f"labels must be two different numbers or words, got {quoted(labels)}")
+    if not isinstance(predict, str) or not isinstance(update, str):
+        raise BadInput("predict and update must be the names of the learner's methods")
+    shape = Shape(predict, update, (pair[0], pair[1]), label_first, with_prediction, x)
+    if callable(learner) and (isinstance(learner, type) or _missing_methods(learner, shape)):
+        return AdaptedFactory(learner, shape)
+    return CheckedLearner(learner, shape)

@@ -1,0 +1,96 @@
+"""Where a user's learner came from, in a form that changes whenever the learner does."""
+
+import ast
+import hashlib
+import sys
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import cache
+from importlib import metadata
+from pathlib import Path
+from types import FunctionType, ModuleType
+
+from mistakebound.learners.surroundings import Surroundings, is_library, package_of
+
+
+@dataclass(frozen=True)
+class Source:
+    """It names files without their folders. A file's line endings count as "\\n"."""
+
+    file: str | None  # None for a learner typed into a notebook or a prompt
+    sha256: str | None
+    neighbours: str  # the user's other files that it imports, each with the start of its SHA-256
+    libraries: str  # each with its version
+    definition: str  # a digest of the code and values in memory: closures, defaults and globals
+
+
+def source_of(factory: object, module: ModuleType | None) -> Source:
+    surroundings = Surroundings(factory)
+    definition = hashlib.sha256(repr(sorted(surroundings.values.items())).encode()).hexdigest()
+    defined = [
+        d for d in surroundings.definitions if isinstance(d, type | FunctionType | ModuleType)
+    ]
+    packages = {"numpy", *map(package_of, defined)}
+    homes = [sys.modules.get(getattr(d, "__module__", None) or d.__name__) for d in defined]
+    files = list(dict.fromkeys(filter(None, (_file(home) for home in homes if _is_users(home)))))
+    main = _file(module)
+    if main is not None and _is_users(module) and main not in files:
+        files.append(main)
+    for file in files:  # which grows as their imports are read
+        for name, candidates in _imports(file):
+            packages.add(name.partition(".")[0])
+            imported = sys.modules.get(name)
+            candidates += filter(None, [_file(imported) if _is_users(imported) else None])
+            files += dict.fromkeys(c for c in candidates if c.is_file() and c not in files)
+    neighbours = sorted(f"{file.name} {_digest(file)[:16]}" for file in files if file != main)
+    libraries = sorted(filter(None, map(_version, packages)))
+    return Source(
+        main.name if main else None,
+        _digest(main) if main else None,
+        ", ".join(neighbours),
+        ", ".join(libraries),
+        definition,
+    )
+
+
+def _is_users(module: ModuleType | None) -> bool:
+    return module is not None and not is_library(package_of(module))
+
+
+def _file(module: ModuleType | None) -> Path | None:
+    file = Path(getattr(module, "__file__", None) or "")
+    return file.resolve() if file.is_file() else None
+
+
+def _digest(file: Path) -> str:
+    return hashlib.sha256(file.read_bytes().replace(b"\r\n", b"\n")).hexdigest()
+
+
+def _imports(file: Path) -> list[tuple[str, list[Path]]]:
+    """Each module that the file imports, even inside a function, and where it may lie nearby."""
+    found = []
+    with suppress(SyntaxError, ValueError):  # a compiled extension has no imports to read
+        for node in ast.walk(ast.parse(file.read_bytes())):
+            if isinstance(node, ast.Import):
+                found += [(alias.name, 0) for alias in node.names]
+            elif isinstance(node, ast.ImportFrom):
+                names = ["", *(alias.name for alias in node.names)]
+                found += [(f"{node.module or ''}.{n}".strip("."), node.level) for n in names]
+    places = []
+    for name, level in found:
+        path = file.joinpath(*[".."] * max(level, 1), *name.split(".")).resolve()
+        places.append(("" if level else name, [path.with_suffix(".py"), path / "__init__.py"]))
+    return places
+
+
+@cache
+def _version(package: str) -> str | None:
+    """The same whether or not the package has been imported yet."""
+    if not package or package in sys.stdlib_module_names or package.startswith("mistakebound"):
+        return None
+    name = {"sklearn": "scikit-learn"}.get(package, package)
+    try:
+        return f"{name} {metadata.version(name)}"
+    except metadata.PackageNotFoundError:
+        version = getattr(sys.modules.get(package), "__version__", None)
+        return f"{name} {version}" if version else None

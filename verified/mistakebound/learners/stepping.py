@@ -1,0 +1,115 @@
+"""A user's learner as the checker wants it: states that are values, with a method `step`."""
+
+from functools import lru_cache, partial
+from typing import Any
+
+from mistakebound.evidence import Json
+from mistakebound.learners.faults import LearnerFault, with_sequence
+from mistakebound.learners.interface import example_vector
+from mistakebound.learners.states import StateReader
+from mistakebound.learners.surroundings import Surroundings
+from mistakebound.learners.users import UserLearner, output_to_stderr
+from mistakebound_specs.certificate.reading import class_from_json, field, listed, optional
+from mistakebound_specs.errors import BadInput, quoted
+
+History = Any  # () at the start, and then (the earlier history, x, y)
+
+
+def first_state(user: UserLearner, problem: Json) -> "State":
+    """The fresh learner, if it is the one that a certificate's "problem" was made from."""
+    _require_same_source(user, field(problem, "learner", str), field(problem, "source", dict))
+    player = _Player(user, problem)
+    with output_to_stderr():
+        return State(player, player.build().inner, ())
+
+
+def _require_same_source(user: UserLearner, name: str, made_from: Json) -> None:
+    """Libraries may differ: the recheck then shows the result for those that are installed."""
+    source = user.source
+    if (digest := optional(made_from, "sha256", str)) != source.sha256:
+        raise BadInput(
+            f"it was made from the source file {quoted(made_from.get('file'))} with SHA-256 "
+            f"{str(digest)[:12]}, but the SHA-256 of {source.file} differs: "
+            f"{str(source.sha256)[:12]}; supply the file as it was, or search again"
+        )
+    if (neighbours := field(made_from, "neighbours", str)) != source.neighbours:
+        changed = set(neighbours.split(", ")) ^ set(source.neighbours.split(", "))
+        file = max(changed).rpartition(" ")[0]
+        raise BadInput(f"the learner's source imports {quoted(file)}, whose SHA-256 differs")
+    # An alias or a lambda has no name of its own, and then the definition has to be the same.
+    attribute = name.rpartition(":")[2]
+    is_named = attribute.isidentifier() and attribute == user.name.rpartition(":")[2]
+    if not is_named and field(made_from, "definition", str) != source.definition:
+        raise BadInput(f"it is about {quoted(name)}, which is not defined as {user.name} is")
+
+
+class _Player:
+    def __init__(self, user: UserLearner, problem: Json) -> None:
+        self.concept_class = cls = class_from_json(problem)
+        self.build = user.builder(cls.n, cls.k, field(problem, "params", dict))
+        self.vector = lru_cache(1024)(partial(example_vector, concept_class=cls))
+        self.reader = StateReader(
+            Surroundings(user.factory).shared,
+            ignore=tuple(listed(problem, "ignore", str)),
+            state_key=field(problem, "state_key", bool),
+            ordered_sets=False,  # the order of a set of strings changes from process to process
+        )
+        with output_to_stderr():
+            self.shape = self.build().shape
+
+    def play(self, learner: Any, x: int, y: int) -> int:
+        prediction = self.shape.prediction(learner, self.vector(x))
+        self.shape.teach(learner, self.vector(x), y, prediction)
+        return prediction
+
+
+class State:
+    """The first step from a state goes on with the very object that reached it, so a witness is
+    played on one learner that is never copied. Later steps restore the state first."""
+
+    __slots__ = ("_history", "_key", "_learner", "_player", "_restores", "_snapshot")
+
+    def __init__(self, player: _Player, learner: Any, history: History) -> None:
+        self._player, self._learner, self._history = player, learner, history
+        self._key, self._snapshot = player.reader.read(learner)
+        self._restores = False
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, State) and self._key == other._key
+
+    def __hash__(self) -> int:
+        return hash(self._key)
+
+    def step(self, x: int, y: int) -> tuple[int, "State"]:
+        history = self._history, x, y
+        try:
+            with output_to_stderr():
+                learner, self._learner = self._take(), None
+                prediction = self._player.play(learner, x, y)
+                after = State(self._player, learner, history)
+        except LearnerFault as fault:
+            raise with_sequence(fault, _rounds(history), self._player.concept_class) from fault
+        if after._snapshot is not None and after._snapshot == self._snapshot:
+            self._learner = learner
+            return prediction, self
+        return prediction, after
+
+    def _take(self) -> Any:
+        if self._learner is not None:
+            return self._learner
+        if self._snapshot is not None:
+            self._restores = self._restores or self._player.reader.restores(self._snapshot)
+            if self._restores:
+                return self._player.reader.restore(self._snapshot)
+        learner = self._player.build().inner
+        for x, y in _rounds(self._history):
+            self._player.play(learner, x, y)
+        return learner
+
+
+def _rounds(history: History) -> list[tuple[int, int]]:
+    rounds = []
+    while history:
+        history, x, y = history
+        rounds.append((x, y))
+    return rounds[::-1]

@@ -1,0 +1,204 @@
+"""A learner as a machine: from a state and a move to a mistake, or none, and the next state."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Hashable, Iterable, Iterator
+from contextlib import contextmanager
+from functools import lru_cache, partial
+from typing import Any, NamedTuple
+
+import psutil
+
+from mistakebound.learners import isolation
+from mistakebound.learners.interface import VotingLearner, example_vector
+from mistakebound.learners.problem import Problem
+from mistakebound.learners.registry import BuiltIn
+from mistakebound.learners.states import StateReader
+from mistakebound.learners.users import UserLearner
+from mistakebound.limits import Deadline
+from mistakebound.search.blackbox.journal import EMPTY, Journal, OutOfRoom
+from mistakebound.search.blackbox.watch import Watch
+from mistakebound_specs.certificate.state_graph import comparable
+
+_BYTES_LIKE_A_ROUND = 256  # a large state is more work
+_WORK_BETWEEN_MEMORY_CHECKS = 4096
+_SHARE_OF_MEMORY_CAP = 0.75  # the rest is for analysing what was found
+
+
+class State(NamedTuple):
+    key: Any  # equal keys are one state
+    snapshot: Any  # restores it; with None, its trail is played on a fresh learner
+    trail: int
+
+
+Successor = tuple[int, Hashable, Any]  # 1 for a mistake, then a key and a snapshot
+
+
+class Machine(ABC):
+    def __init__(self, problem: Problem, journal: Journal, deadline: Deadline) -> None:
+        self.problem, self.journal, self.deadline = problem, journal, deadline
+        self.work = 0  # in rounds played
+        self.reader = StateReader()
+        self.vector = lru_cache(2**20 // (problem.n + 16) + 1)(
+            partial(example_vector, concept_class=problem.concept_class)
+        )
+        self._next_memory_check = _WORK_BETWEEN_MEMORY_CHECKS
+        self._memory_before = psutil.Process().memory_info().rss
+
+    @abstractmethod
+    def build(self) -> Any:
+        """A fresh learner."""
+
+    @abstractmethod
+    def play(self, learner: Any, move: int) -> int:
+        """Play one round, and return the prediction."""
+
+    def read(self, learner: Any) -> tuple[Any, Any]:
+        return self.reader.read(learner)
+
+    def check(self) -> None:  # noqa: B027
+        """Raise Unrepeatable if the learner has used state outside its object."""
+
+    def start(self) -> State:
+        with self._running():
+            return State(*self.read(self._replayed(EMPTY)), EMPTY)
+
+    def successors(self, state: State, moves: Iterable[int]) -> Iterator[Successor]:
+        """A round that leaves the learner as it was saves restoring it for the next."""
+        snapshot, learner = state.snapshot, None
+        with self._running():
+            if snapshot is not None and not self.reader.restores(snapshot):
+                snapshot = None
+            for move in moves:
+                if learner is None and snapshot is None:
+                    learner = self._replayed(state.trail)
+                elif learner is None:
+                    learner = self.reader.restore(snapshot)
+                self.journal.playing(state.trail, move)
+                mistake = self.play(learner, move) ^ move & 1
+                key, after = self.read(learner)
+                if after != state.snapshot or (after is None and not self._is_whole(key, state)):
+                    learner = None
+                self._count(1 + len(after or key) // _BYTES_LIKE_A_ROUND)
+                yield mistake, key, after
+
+    def _is_whole(self, key: Hashable, state: State) -> bool:
+        return key == state.key and not (self.problem.ignore or self.problem.state_key)
+
+    def live(self, moves: Iterable[int]) -> Iterator[tuple[int, Any]]:
+        """Each prediction of one fresh learner that is never copied, with that learner."""
+        top, trail = self.journal.top, EMPTY
+        with self._running():
+            learner = self._replayed(EMPTY)
+            for move in moves:
+                self.journal.playing(trail, move)
+                yield self.play(learner, move), learner
+                trail = self.journal.extend(trail, move)
+                self._count(1)
+        self.journal.top = top
+
+    def _replayed(self, trail: int) -> Any:
+        self.journal.playing(trail, None)
+        learner = self.build()
+        for move in self.journal.moves(trail):
+            self.journal.beat()
+            self.play(learner, move)
+            self._count(1)
+        return learner
+
+    @contextmanager
+    def _running(self) -> Iterator[None]:
+        """After a fault the journal is left as it is, to say where that happened."""
+        try:
+            yield
+        except GeneratorExit:
+            self.journal.idle()
+            raise
+        self.journal.idle()
+
+    def _count(self, work: int) -> None:
+        self.work += work
+        self.deadline.check()
+        if self.work > self._next_memory_check:
+            self._next_memory_check = self.work + _WORK_BETWEEN_MEMORY_CHECKS
+            self.check_memory()
+
+    def check_memory(self) -> None:
+        grown = psutil.Process().memory_info().rss - self._memory_before
+        if grown > _SHARE_OF_MEMORY_CAP * isolation.MEMORY_CAP:
+            raise OutOfRoom
+
+
+class UserMachine(Machine):
+    """To be made in the learner's own process."""
+
+    def __init__(self, problem: Problem, journal: Journal, deadline: Deadline) -> None:
+        super().__init__(problem, journal, deadline)
+        assert isinstance(problem.learner, UserLearner)
+        self._builder = problem.learner.builder(problem.n, problem.k, problem.params)
+        self._watch = Watch(problem.learner.factory)
+        self.reader = StateReader(
+            self._watch.shared, ignore=problem.ignore, state_key=problem.state_key
+        )
+        journal.playing(EMPTY, None)
+        first = self._builder()
+        self.shape = first.shape
+        self._watch.include(problem.learner.factory, type(first.inner))
+        journal.idle()
+
+    def build(self) -> Any:
+        return self._builder().inner
+
+    def play(self, learner: Any, move: int) -> int:
+        x = self.vector(move >> 1)
+        prediction = self.shape.prediction(learner, x)
+        self.shape.teach(learner, x, move & 1, prediction)
+        return prediction
+
+    def read(self, learner: Any) -> tuple[Any, Any]:
+        state = self.reader.read(learner)
+        self._watch.after_round(self.reader.generators)
+        return state
+
+    def check(self) -> None:
+        self._watch.check()
+
+
+class BuiltInMachine(Machine):
+    def build(self) -> Any:
+        return self.problem.build()
+
+    def play(self, learner: Any, move: int) -> int:
+        x, y = self.vector(move >> 1), move & 1
+        loses_ties = self.problem.tie == "any" and isinstance(learner, VotingLearner)
+        if loses_ties:
+            learner.tie = 1 - y
+        prediction: int = learner.predict(x)
+        learner.update(x, y)
+        if loses_ties:
+            learner.tie = 0  # as it was built: the last label is no part of the state
+        return prediction
+
+
+class SpecifiedMachine(BuiltInMachine):
+    """For the learners that keep scratch space and count their operations, and so never repeat
+    a state. The states are the specification's, and `live` still plays the real learner."""
+
+    def start(self) -> State:
+        assert isinstance(self.problem.learner, BuiltIn)
+        start = self.problem.learner.specification.start(self.problem.setting)
+        return State(comparable(start, self.problem.n), None, EMPTY)
+
+    def successors(self, state: State, moves: Iterable[int]) -> Iterator[Successor]:
+        learner: Any = state.key
+        for move in moves:
+            prediction, after = learner.step(*divmod(move, 2))
+            self._count(1)
+            yield prediction ^ move & 1, after, None
+
+
+def machine_for(problem: Problem, journal: Journal, deadline: Deadline) -> Machine:
+    if isinstance(problem.learner, UserLearner):
+        return UserMachine(problem, journal, deadline)
+    if problem.learner.specification.upper_theorem:
+        return SpecifiedMachine(problem, journal, deadline)
+    return BuiltInMachine(problem, journal, deadline)
