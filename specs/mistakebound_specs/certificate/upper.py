@@ -1,6 +1,8 @@
 """The arguments that a certificate may give for an upper bound."""
 
 from mistakebound_specs.certificate.reading import Json, field, only, require
+from mistakebound_specs.certificate.refutation import check_refutation
+from mistakebound_specs.certificate.state_graph import check_state_graph
 from mistakebound_specs.classes import ConceptClass
 from mistakebound_specs.errors import FalseCertificate, quoted
 from mistakebound_specs.game import Learner
@@ -12,6 +14,7 @@ POTENTIAL = (
 )
 CLOSED_FORMS = "the closed forms of the prior's total and least weight"
 RANK = "the rank bound: on parities it makes at most n - (rank of the examples) more mistakes"
+SYMMETRY = "symmetry: renaming variables so that blocks map onto blocks preserves the prior"
 OPTIMAL = "Littlestone (1988): each mistake of soa lowers the Littlestone dimension"
 
 
@@ -25,9 +28,14 @@ def check_upper(
 ) -> tuple[str, list[str]]:
     """Check that the argument gives `upper`. Return its description and the theorems it uses."""
     kind = field(argument, "kind", str)
+    if kind == "state-graph":
+        return check_state_graph(argument, upper, start, concept_class)
     if setting is not None:
         specification = SPECIFICATIONS[name]
         has_prior = specification.prior_on(concept_class) is not None
+        if kind == "refutation" and specification.upper_theorem == "potential":
+            check_refutation(argument, upper, specification, setting)
+            return "a refutation that covers every move", [POTENTIAL] + [RANK, SYMMETRY] * has_prior
         only(argument, "kind")
         if kind == "potential" == specification.upper_theorem:
             require(upper == specification.potential(setting), "the potential bound differs")

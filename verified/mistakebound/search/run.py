@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Iterable, Mapping
-from contextlib import suppress
 from importlib import import_module
 
 from mistakebound.files import PathLike, check_writable, json_text, write_file
@@ -17,7 +16,7 @@ from mistakebound.limits import (
     unknown,
     whole_number,
 )
-from mistakebound.search.bounds import bound_for
+from mistakebound.search.bounds import best_possible, bound_for
 from mistakebound.search.interval import Interval
 from mistakebound.search.result import SearchResult
 from mistakebound_specs.errors import BadInput
@@ -99,7 +98,7 @@ def solve(
     deadline = Deadline(timeout)
     interval = Interval(
         problem,
-        bound_for(problem, bound),
+        bound_for(problem, bound, deadline),
         whole_number("seed", seed, least=0),
         (os.cpu_count() or 1) if jobs is None else whole_number("jobs", jobs, least=1),
         progress,
@@ -107,9 +106,9 @@ def solve(
     )
     if engine == "auto" and len(problem.engines()) == 1:
         [engine] = problem.engines()
-    with suppress(OutOfTime):
+    try:
         import_module(f"{__package__}.{_ENGINE_MODULES[engine]}").run(interval, deadline)
-    if not interval.decided and deadline.remaining() == 0:
+    except OutOfTime:
         interval.notes.append(f"The time limit of {timeout:g} s ran out.")
     return SearchResult(
         problem,
@@ -122,4 +121,5 @@ def solve(
         tuple(interval.notes),
         interval.counterexample,
         interval.shortest,
+        best_possible(problem.concept_class),
     )

@@ -141,7 +141,7 @@ def _tree(sizes: Integers, k: int, words: int) -> tuple[Inner, Leaves]:
         blocks,
         firsts,
         ends,
-        after_subtree=np.searchsorted(firsts, ends),
+        after_subtree=np.asarray(np.searchsorted(firsts, ends)),
         first_row_word=np.cumsum(row_words) - row_words,
         rows=np.zeros(row_words.sum(), np.uint64),
         pivots=np.zeros((len(depths), words), np.uint64),

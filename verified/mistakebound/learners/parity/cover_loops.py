@@ -204,4 +204,4 @@ def keep(inner: Inner, leaves: Leaves, y: int) -> int:
                         leaves.rows[tile, pivot, word, lane] = row
             alive += leaves.dimension[leaf] != NONE
             leaves.alive_before[leaf + 1] = alive
-    return len(inner.depth) + count * words
+    return signed(len(inner.depth) + count * words)
