@@ -16,10 +16,17 @@ from mistakebound_specs.errors import (
 
 if TYPE_CHECKING:
     from mistakebound.claims.catalogue import verify
+    from mistakebound.classes.dimension import dimension
     from mistakebound.learners.problem import make_learner
+    from mistakebound.search.recheck import recheck
     from mistakebound.search.run import worst_case
+    from mistakebound.testing.assertions import assert_mistake_bound, count_mistakes
 
 _HOMES = {
+    "assert_mistake_bound": "testing.assertions",
+    "count_mistakes": "testing.assertions",
+    "dimension": "classes.dimension",
+    "recheck": "search.recheck",
     "make_learner": "learners.problem",
     "verify": "claims.catalogue",
     "worst_case": "search.run",
@@ -31,7 +38,11 @@ __all__ = [
     "InconsistentLabels",
     "MistakeboundError",
     "__version__",
+    "assert_mistake_bound",
+    "count_mistakes",
+    "dimension",
     "make_learner",
+    "recheck",
     "verify",
     "worst_case",
 ]

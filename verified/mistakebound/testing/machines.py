@@ -1,0 +1,201 @@
+"""Hypothesis state machines that play the mistake-bound game against a learner."""
+
+import inspect
+import random
+from collections.abc import Callable, Iterable, Mapping
+from functools import reduce
+from operator import xor
+from typing import ClassVar, TypeVar
+
+import hypothesis
+from hypothesis import strategies as st
+from hypothesis.stateful import RuleBasedStateMachine, initialize, precondition, rule
+
+from mistakebound.learners.interface import example_vector, from_vector
+from mistakebound.learners.problem import Problem, make_problem
+from mistakebound.learners.replay import Round, Witness, play_round
+from mistakebound.limits import DEFAULT_TIMEOUT, Deadline, whole_number
+from mistakebound.report.search import describe_problem, trace
+from mistakebound.search.bounds import bound_for
+from mistakebound.testing import strategies
+from mistakebound.testing.adversary import TASTES, Adversary, Taste
+from mistakebound_specs.errors import BadInput, quoted
+
+MAX_BOUND = 100_000  # a run must be able to make one mistake more than the bound
+_FEWEST_STEPS, _MOST_STEPS = 20, 120
+_OFFERED = ("target", "history", "mistakes")
+
+Invariant = Callable[..., object]
+Machine = TypeVar("Machine", bound="GameMachine")
+
+
+class GameMachine(RuleBasedStateMachine):
+    """Plays rounds, and after each checks the bound and the invariants."""
+
+    problem: ClassVar[Problem]
+    limit: ClassVar[int]
+    checks: ClassVar[tuple[tuple[Invariant, tuple[str, ...]], ...]] = ()
+
+    def begin(self, target: str) -> None:
+        self.target_name, self.target = target, self.problem.concept_class.concept(target)
+        self.learner = self.problem.build()
+        self.adversary = Adversary(self.problem, self.target)
+        self.rounds: list[Round] = []
+        self.mistakes = 0
+        self._check_invariants()
+
+    def play(self, x: int) -> None:
+        played = play_round(self.problem, self.learner, x, self.target(x))
+        self.rounds.append(played)
+        self.mistakes += played.prediction != played.label
+        self.adversary.observe(x)
+        self.check_round(played)
+
+    def provoke(self, times: int, taste: Taste, seed: int) -> None:
+        """Play up to `times` examples that the learner gets wrong."""
+        rng = random.Random(seed)
+        for _ in range(times):
+            if (x := self.adversary.mistake(self.learner, taste, rng)) is None:
+                return
+            self.play(x)
+
+    def check_round(self, played: Round) -> None:
+        self.require(self.mistakes <= self.limit, f"{self.mistakes} mistakes exceed the bound")
+        self._check_invariants()
+
+    def require(self, holds: object, otherwise: str) -> None:
+        if not holds:
+            raise AssertionError(f"{otherwise}\n{self._story()}")
+
+    def _story(self) -> str:
+        witness = Witness(self.target_name, tuple(self.rounds))
+        return (
+            f"{describe_problem(self.problem)}, bound {self.limit}, target {self.target_name}\n"
+            + trace(witness, self.problem.concept_class)
+        )
+
+    def _check_invariants(self) -> None:
+        concept_class = self.problem.concept_class
+        read = (lambda x: int(x[0])) if concept_class.over_points else from_vector
+        offered: dict[str, Callable[[], object]] = {
+            "target": lambda: lambda x: self.target(read(x)),
+            "history": lambda: [
+                (example_vector(r.example, concept_class), r.label) for r in self.rounds
+            ],
+            "mistakes": lambda: self.mistakes,
+        }
+        own = getattr(self.learner, "inner", self.learner)
+        for invariant, names in self.checks:
+            try:
+                holds = invariant(own, **{name: offered[name]() for name in names})
+            except AssertionError as error:
+                error.add_note(self._story())
+                raise
+            name = getattr(invariant, "__name__", "given")
+            self.require(holds is None or holds, f"the invariant {name} does not hold")
+
+
+def machine_for(
+    base: type[Machine], problem: Problem, limit: int, *, runs: int, seed: int | None
+) -> type[Machine]:
+    """A machine with the rules for this problem, and settings under which it can reach `limit`."""
+    if limit > MAX_BOUND:
+        raise BadInput(f"a state machine cannot exceed a bound above {MAX_BOUND:,}, got {limit:,}")
+    concept_class, longest = problem.concept_class, max(limit + 1, 1)
+    tastes = st.sampled_from(TASTES)
+    earlier = st.integers(0, _MOST_STEPS)
+
+    class Rules(base):  # type: ignore[valid-type,misc]
+        # Correct rounds teach most learners too, so the worst runs open with mistakes alone.
+        @initialize(
+            concept=strategies.targets(concept_class),
+            opening=st.sampled_from([0, longest]),
+            taste=tastes,
+            seed=strategies.seeds,
+        )
+        def choose_target(self, concept: str, opening: int, taste: Taste, seed: int) -> None:
+            self.begin(concept)
+            self.provoke(opening, taste, seed)
+
+        @rule(x=strategies.examples(concept_class))
+        def random_example(self, x: int) -> None:
+            self.play(x)
+
+        @rule(x=strategies.sparse_examples(concept_class))
+        def sparse_example(self, x: int) -> None:
+            self.play(x)
+
+        @precondition(lambda self: self.rounds)
+        @rule(which=earlier)
+        def repeated_example(self, which: int) -> None:
+            self.play(self.rounds[which % len(self.rounds)].example)
+
+        @precondition(lambda self: self.rounds and not concept_class.over_points)
+        @rule(which=st.lists(earlier, min_size=2, max_size=4))
+        def dependent_example(self, which: list[int]) -> None:
+            self.play(reduce(xor, (self.rounds[i % len(self.rounds)].example for i in which)))
+
+        @rule(times=st.integers(1, longest), taste=tastes, seed=strategies.seeds)
+        def mistaken_examples(self, times: int, taste: Taste, seed: int) -> None:
+            self.provoke(times, taste, seed)
+
+    Rules.problem, Rules.limit = problem, limit
+    Rules.__name__ = Rules.__qualname__ = base.__name__
+    Rules.TestCase.settings = hypothesis.settings(
+        max_examples=whole_number("runs", runs, least=1),
+        stateful_step_count=min(max(_FEWEST_STEPS, 2 * longest), _MOST_STEPS),
+        deadline=None,
+        database=None,  # machines from one factory would share a key
+        derandomize=False,
+        report_multiple_bugs=False,
+        suppress_health_check=list(hypothesis.HealthCheck),
+    )
+    return Rules if seed is None else hypothesis.seed(seed)(Rules)
+
+
+def limit_of(problem: Problem, bound: int | float | str | None) -> int:
+    if (resolved := bound_for(problem, bound, Deadline(DEFAULT_TIMEOUT))) is None:
+        raise BadInput(f"{describe_problem(problem)} has no published bound, so give one")
+    return resolved.limit
+
+
+def learner_machine(
+    learner: object,
+    concept_class: object = None,
+    *,
+    bound: int | float | str | None,
+    n: int | None = None,
+    k: int | None = None,
+    t: int | None = None,
+    tie: int | str | None = None,
+    params: Mapping[str, object] | None = None,
+    invariants: Iterable[Invariant] = (),
+    runs: int = 100,
+    seed: int | None = 0,
+) -> type[GameMachine]:
+    """A state machine that hunts for a sequence that breaks the bound or an invariant.
+
+    Give pytest its `TestCase`. A pass means tested on `runs` games, and is not a proof.
+
+    An invariant is called after every round with the learner, and with whichever of `target`
+    (a function of x), `history` (pairs of x and y) and `mistakes` its signature names. It fails
+    by raising AssertionError or returning a false value other than None.
+    """
+    problem = make_problem(learner, concept_class, n=n, k=k, t=t, tie=tie, params=params)
+    machine = machine_for(GameMachine, problem, limit_of(problem, bound), runs=runs, seed=seed)
+    listed = [invariants] if callable(invariants) else invariants
+    machine.checks = tuple((invariant, _wanted_by(invariant)) for invariant in listed)
+    return machine
+
+
+def _wanted_by(invariant: Invariant) -> tuple[str, ...]:
+    try:
+        signature = inspect.signature(invariant)
+        names = tuple(name for name in list(signature.parameters)[1:] if name in _OFFERED)
+        signature.bind(None, **dict.fromkeys(names))
+    except (TypeError, ValueError):
+        raise BadInput(
+            f"an invariant takes the learner, then any of {', '.join(_OFFERED)}; "
+            f"got {quoted(invariant)}"
+        ) from None
+    return names

@@ -1,0 +1,56 @@
+"""A state machine that runs a built-in learner beside its specification."""
+
+from mistakebound.learners.interface import to_vector
+from mistakebound.learners.parity.base import ParityLearner
+from mistakebound.learners.problem import Problem
+from mistakebound.learners.replay import Round
+from mistakebound.testing.machines import GameMachine, limit_of, machine_for
+from mistakebound_specs.game import Learner
+from mistakebound_specs.learners import SPECIFICATIONS
+from mistakebound_specs.parities import from_bits
+from mistakebound_specs.weighted_halving import Explicit, Survivors, WeightedHalving
+
+_MOST_LISTED = 1000  # past this total weight, the plain-integer stand-in takes over
+
+
+class SpecificationMachine(GameMachine):
+    """After every round the predictions agree. For parities, so do the votes and the target's
+    weight, the target survives, and a mistake has at least halved the total."""
+
+    def begin(self, target: str) -> None:
+        specification, setting = SPECIFICATIONS[self.problem.learner.name], self.problem.setting
+        prior = specification.prior_on(setting.concept_class)
+        if prior and prior.total(setting) <= _MOST_LISTED:
+            listed = Explicit(tuple(prior.explicit(setting).items()))
+            self.specified: Learner = WeightedHalving(listed, setting.tie)
+        else:
+            self.specified = specification.start(setting)
+        super().begin(target)
+
+    def check_round(self, played: Round) -> None:
+        before = self.specified
+        prediction, self.specified = before.step(played.example, played.label)
+        if isinstance(before, WeightedHalving) and isinstance(self.specified, WeightedHalving):
+            self._check_weights(played, before.survivors.total(), self.specified.survivors)
+        self.require(played.prediction == prediction, "the specification predicts otherwise")
+        super().check_round(played)
+
+    def _check_weights(self, played: Round, total: int, survivors: Survivors) -> None:
+        assert isinstance(self.learner, ParityLearner)
+        kept, f = survivors.total(), from_bits(self.target_name)
+        votes = (total - kept, kept) if played.label else (kept, total - kept)
+        self.require(played.votes == votes, f"the specification's votes are {votes}")
+        weight = self.learner.weight(to_vector(f, self.problem.n))
+        self.require(weight > 0, "the target no longer survives")
+        self.require(weight == survivors.weight(f), "the target's weight is not the specified one")
+        if played.prediction != played.label:
+            self.require(2 * kept <= total, "a mistake did not halve the total")
+
+
+def specification_machine(
+    problem: Problem, *, bound: int | None = None, runs: int = 20, seed: int | None = 0
+) -> type[SpecificationMachine]:
+    """Without a bound, the learner is held to its published one."""
+    return machine_for(
+        SpecificationMachine, problem, limit_of(problem, bound), runs=runs, seed=seed
+    )
