@@ -20,7 +20,7 @@ from mistakebound.separation import games, generators, learners, reductions, tre
 
 GRADES = {
     "tested": ["bgm-thm-1.1", "bgm-thm-2.4", "bgm-thm-2.5", "blum-thm-3.1"],
-    "proved": [],
+    "proved": ["blum-compute-forward"],
     "conditional": ["blum-lemma-3.3", "blum-thm-3.2", "blum-cor-3.4", "blum-thm-4.1"],
     "refuted": ["erratum-blum-seed-length", "erratum-blum-hybrid-gap"],
     "exact": [

@@ -1,4 +1,4 @@
-"""From a mistake bound to a PAC learner (Angluin, 1988; Littlestone, 1989).
+"""From a mistake bound to a PAC learner (Theorem 1.1, which credits Angluin and Littlestone).
 
 Both conversions run the learner conservatively: it is updated on its mistakes only. They take a
 function that builds a fresh learner and one that draws a labelled example. They return a learner

@@ -209,7 +209,7 @@ def _named_learner(
 ) -> tuple[str, Callable[[], OnlineLearner]]:
     if not isinstance(learner, str) or ":" in learner:
         user = resolve_learner(learner)
-        return user.name, partial(user.build, blum.n, blum.k, params or {})
+        return user.name, user.builder(blum.n, blum.k, params or {})
     usable = [name for name, entry in BUILT_IN.items() if entry.specification.runs_on == "cube"]
     if learner in BUILT_IN and learner not in usable:
         raise BadInput(f"{learner} cannot run on Blum's class: choose from {', '.join(usable)}")

@@ -2,6 +2,7 @@ import random
 
 from mistakebound.claims.blum.small import BOTH, forward_is_always_right, forward_is_right
 from mistakebound.claims.claim import BLUM, Claim, Effort
+from mistakebound.claims.proved import proved
 from mistakebound.evidence import Check
 from mistakebound.separation.tree import BlumClass
 
@@ -31,5 +32,5 @@ CLAIM = Claim(
     "blum-compute-forward",
     "From x_s^i and j > i, Compute-Forward gives x_s^j and its label, for every generator.",
     f"{BLUM}, Section 3",
-    (small_sizes, full_size),
+    (proved("compute-forward"), small_sizes, full_size),
 )

@@ -4,6 +4,7 @@ from functools import partial
 
 from mistakebound.claims.blum.small import BOTH, classes, conditional, seeds, stated_hybrid
 from mistakebound.claims.claim import BLUM, Claim, Effort
+from mistakebound.claims.proved import proved
 from mistakebound.evidence import Check
 from mistakebound.separation import reductions
 from mistakebound.separation.coins import chance, distribution
@@ -74,5 +75,5 @@ CLAIM = Claim(
     "blum-lemma-3.3",
     "No efficient algorithm tells a good example's label from its flip, if G is secure.",
     f"{BLUM}, Lemma 3.3",
-    (advantages, hybrids),
+    (advantages, hybrids, proved("hybrid-gap")),
 )

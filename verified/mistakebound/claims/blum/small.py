@@ -74,7 +74,7 @@ def end_to_end(attack: Callable[..., Advantage], trials: int) -> Check:
         "the reduction and the seed reader",
         "tested",
         f"k = {k}, {trials:,} draws of each kind, seed {seed}; "
-        f"false-alarm rate at most {FALSE_ALARM:g} for each generator",
+        f"false-alarm rate against shake at most {FALSE_ALARM:g}",
         found["leaky"].detected and not found["shake"].detected,
         details="\n".join(
             f"{name}: {a.algorithm} at level {a.level} accepts {a.accepted_pseudorandom} outputs "

@@ -6,6 +6,7 @@ from itertools import combinations_with_replacement
 from mistakebound.claims.blum.small import BOTH, classes, seeds
 from mistakebound.claims.claim import BLUM, Claim, Effort
 from mistakebound.claims.pac.sampling import SEED, failure_rate_check
+from mistakebound.claims.proved import proved
 from mistakebound.evidence import Check
 from mistakebound.pac import sizes
 from mistakebound.separation.coins import Coins, chance
@@ -85,5 +86,5 @@ CLAIM = Claim(
     "blum-thm-3.1",
     "Learn-C_G PAC-learns Blum's class from ln(1/delta)/epsilon examples.",
     f"{BLUM}, Theorem 3.1",
-    (sampled, every_sample, one_sided),
+    (sampled, proved("tail-bound"), every_sample, one_sided),
 )

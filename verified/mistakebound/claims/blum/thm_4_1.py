@@ -1,5 +1,6 @@
 from fractions import Fraction
 from functools import partial
+from itertools import product
 
 from mistakebound.claims.blum.lemma_3_3 import advantage
 from mistakebound.claims.blum.small import (
@@ -69,21 +70,28 @@ def advantages(effort: Effort) -> Check:
     )
 
 
+def asker(blum: BlumClass, x: int) -> QueryingSeedReader:
+    """A seed reader that opens with the query x."""
+    learner = QueryingSeedReader(blum)
+    learner.questions = [x]
+    return learner
+
+
 def dequery(effort: Effort) -> Check:
-    most, agree = 6 if effort.thorough else 4, []
-    for blum in classes(range(2, most + 1)):
-        for seed in seeds(blum):
+    k, agree = 2, []
+    for blum in classes([k]):
+        for seed, x in product(seeds(blum), range(1 << blum.n)):
             sequence = reverse_sequence(blum, seed, blum.last + 1)
-            game = play_with_queries(blum, seed, QueryingSeedReader(blum), sequence, budget=1)
-            if game.queries and not game.good_queries:
-                alone = Dequery(blum, QueryingSeedReader(blum), budget=1)
+            game = play_with_queries(blum, seed, asker(blum, x), sequence, budget=1)
+            if not game.good_queries:
+                alone = Dequery(blum, asker(blum, x), budget=1)
                 mistakes = play(blum, alone, sequence)
                 agree.append((mistakes, tuple(alone.queries)) == (game.mistakes, game.queries))
     return Check(
         "When no query is good, dequery(L) gets the answers and makes the mistakes that L does",
         "dequery",
         "exact",
-        f"k <= {most}, with {BOTH}: all {len(agree)} seeds on which the one query is not good",
+        f"k = {k}, with {BOTH}: every seed and opening query that is not good ({len(agree):,})",
         bool(agree) and all(agree),
     )
 

@@ -1,6 +1,7 @@
 from fractions import Fraction
 
 from mistakebound.claims.claim import BLUM, Claim, Effort
+from mistakebound.claims.proved import proved
 from mistakebound.evidence import Check
 
 
@@ -27,5 +28,5 @@ CLAIM = Claim(
     "A false step that the proof does not need: the gap 1/((2k-1)Q) does not follow. The gap "
     "1/(2kQ) does, and it is the one that the proof goes on to use.",
     f"{BLUM}, proof of Lemma 3.3",
-    (does_not_follow,),
+    (does_not_follow, proved("hybrid-gap")),
 )

@@ -1,15 +1,14 @@
 from mistakebound.claims.blum.small import BOTH, classes, seeds
+from mistakebound.claims.blum.thm_4_1 import asker
 from mistakebound.claims.claim import BLUM, Claim, Effort
 from mistakebound.evidence import Check
 from mistakebound.separation.games import play_with_queries, reverse_sequence
-from mistakebound.separation.learners import QueryingSeedReader
 from mistakebound.separation.tree import BlumClass
 
 
 def asks_before_any_example(blum: BlumClass, seed: int, *, told: bool) -> bool:
     """Whether a learner that opens with the query 1...10...0 has made a good query."""
-    learner = QueryingSeedReader(blum)
-    learner.questions = [blum.last << (blum.n - blum.k)]
+    learner = asker(blum, blum.last << (blum.n - blum.k))
     known = reverse_sequence(blum, seed, 1) if told else []
     return bool(play_with_queries(blum, seed, learner, [], budget=1, known=known).good_queries)
 

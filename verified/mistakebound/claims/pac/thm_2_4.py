@@ -2,6 +2,7 @@ from math import comb
 
 from mistakebound.claims.claim import BGM, Claim, Effort
 from mistakebound.claims.pac.sampling import failure_rate_check, failures_of
+from mistakebound.claims.proved import proved
 from mistakebound.evidence import Check
 from mistakebound.pac import sizes
 from mistakebound.pac.distributions import DISTRIBUTIONS
@@ -33,5 +34,5 @@ CLAIM = Claim(
     "PAR(k) is PAC-learnable from O(n^(1-1/k) log n) examples (Klivans and Servedio), and from "
     "O(k log n) examples by meeting in the middle (Spielman). Running times are not measured.",
     f"{BGM}, Theorem 2.4",
-    (both_learners, subsets_hit),
+    (both_learners, subsets_hit, proved("pac-exponents")),
 )

@@ -1,5 +1,6 @@
 from mistakebound.claims.claim import BGM, Claim, Effort
 from mistakebound.claims.pac.sampling import failure_rate_check, failures_of
+from mistakebound.claims.proved import proved
 from mistakebound.evidence import Check
 from mistakebound.learners.problem import make_problem
 from mistakebound.pac.distributions import DISTRIBUTIONS
@@ -24,5 +25,5 @@ CLAIM = Claim(
     "The converted cover PAC-learns PAR(k) from O(n^(1-1/k)) examples for 2 <= k = O(log n), and "
     "from o(n) examples for k = o(n). Running times are not measured.",
     f"{BGM}, Theorem 2.5",
-    (converted_cover,),
+    (converted_cover, proved("pac-exponents")),
 )

@@ -1,5 +1,3 @@
-import contextlib
-import sys
 from typing import Annotated
 
 import typer
@@ -39,10 +37,11 @@ def command(
     With no LEARNER it runs klivans-servedio, spielman, cover and mitm on parities. A built-in
     class defaults to n = 32 and k = 3.
     """
+    from mistakebound.learners.users import output_to_stderr
     from mistakebound.pac.run import run_pac
     from mistakebound.report.pac import describe_pac
 
-    with progress() as show, contextlib.redirect_stdout(sys.stderr):
+    with progress() as show, output_to_stderr():
         result = run_pac(
             learner,
             concept_class,

@@ -1,5 +1,3 @@
-import contextlib
-import sys
 from typing import Annotated
 
 import typer
@@ -24,10 +22,11 @@ def command(
     as_json: options.AsJson = False,
 ) -> Exit:
     """Run Blum's separation of PAC learning from mistake-bound learning."""
+    from mistakebound.learners.users import output_to_stderr
     from mistakebound.report.separation import describe_separation
     from mistakebound.separation.run import run_separation
 
-    with progress() as show, contextlib.redirect_stdout(sys.stderr):
+    with progress() as show, output_to_stderr():
         result = run_separation(
             learner,
             k=k,
