@@ -17,15 +17,21 @@ from mistakebound_specs.errors import (
 if TYPE_CHECKING:
     from mistakebound.claims.catalogue import verify
     from mistakebound.classes.dimension import dimension
+    from mistakebound.learners.adapters import adapt
     from mistakebound.learners.problem import make_learner
+    from mistakebound.pac.run import run_pac
     from mistakebound.search.recheck import recheck
     from mistakebound.search.run import worst_case
+    from mistakebound.separation.run import run_separation
     from mistakebound.testing.assertions import assert_mistake_bound, count_mistakes
 
 _HOMES = {
     "assert_mistake_bound": "testing.assertions",
     "count_mistakes": "testing.assertions",
     "dimension": "classes.dimension",
+    "adapt": "learners.adapters",
+    "run_pac": "pac.run",
+    "run_separation": "separation.run",
     "recheck": "search.recheck",
     "make_learner": "learners.problem",
     "verify": "claims.catalogue",
@@ -38,11 +44,14 @@ __all__ = [
     "InconsistentLabels",
     "MistakeboundError",
     "__version__",
+    "adapt",
     "assert_mistake_bound",
     "count_mistakes",
     "dimension",
     "make_learner",
     "recheck",
+    "run_pac",
+    "run_separation",
     "verify",
     "worst_case",
 ]
