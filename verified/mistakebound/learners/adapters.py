@@ -4,6 +4,7 @@ import copy
 import inspect
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from numbers import Real
 from typing import Any, ClassVar
 
@@ -15,61 +16,74 @@ from mistakebound.learners.interface import Vector, checked_label
 from mistakebound.limits import unknown
 from mistakebound_specs.errors import BadInput, quoted
 
+
+def _as_tuple(x: Vector) -> object:
+    return tuple(x.tolist())
+
+
+def _as_dict(x: Vector) -> object:
+    return dict(enumerate(x.tolist()))
+
+
+def _converted(convert: Callable[[Vector], object], x: Vector) -> object:
+    return convert(x.copy())
+
+
 # Each makes a new object, in case the learner changes or keeps what it is given.
 _FORMS: dict[str, Callable[[Vector], object]] = {
     "array": np.ndarray.copy,
     "list": np.ndarray.tolist,
-    "tuple": lambda x: tuple(x.tolist()),
-    "dict": lambda x: dict(enumerate(x.tolist())),
+    "tuple": _as_tuple,
+    "dict": _as_dict,
 }
+_WHOLE_NUMBERS = frozenset({bool, np.bool_, np.int64})
 
 
-@dataclass(frozen=True)
 class Shape:
     """How to call a learner. It holds no state, so all of that is in the user's object."""
 
-    predict: str = "predict"
-    update: str = "update"
-    labels: tuple[Any, Any] = (0, 1)
-    label_first: bool = False
-    with_prediction: bool = False
-    x: str | Callable[[Vector], object] = "array"
-
     note: ClassVar[str | None] = None
+
+    def __init__(
+        self,
+        predict: str = "predict",
+        update: str = "update",
+        labels: tuple[Any, Any] = (0, 1),
+        *,
+        label_first: bool = False,
+        with_prediction: bool = False,
+        form: Callable[[Vector], object] = _FORMS["array"],
+    ) -> None:
+        self.predict, self.update, self.labels = predict, update, labels
+        self.label_first, self.with_prediction, self._form = label_first, with_prediction, form
+        self._label_of = {labels[0]: 0, labels[1]: 1}
 
     def prediction(self, inner: Any, x: Vector) -> int:
         try:
-            answer = self._ask(inner, x)
+            answer = getattr(inner, self.predict)(self._form(x))
         except (Exception, SystemExit) as error:
             raise raised(error, self.predict) from error
         if type(answer) is not int:
-            answer = _plain(answer)
-        if answer is not None and answer in self.labels:
-            return self.labels.index(answer)
+            answer = int(answer) if type(answer) in _WHOLE_NUMBERS else _plain(answer)
+        if answer in self._label_of:
+            return self._label_of[answer]
         raise self._not_a_label(answer)
 
     def teach(self, inner: Any, x: Vector, y: int, prediction: int) -> None:
         try:
-            answer = self._tell(inner, x, y, prediction)
+            first, second = self._form(x), self.labels[y]
+            if self.label_first:
+                first, second = second, first
+            if self.with_prediction:
+                answer = getattr(inner, self.update)(first, second, self.labels[prediction])
+            else:
+                answer = getattr(inner, self.update)(first, second)
         except (Exception, SystemExit) as error:
             raise raised(error, self.update) from error
-        if type(answer) is type(inner) and answer is not inner:
+        if answer is not None and answer is not inner and type(answer) is type(inner):
             raise LearnerFault(
                 f"the learner's {self.update} returned a new learner, but must change this one"
             )
-
-    def _form(self, x: Vector) -> object:
-        return _FORMS[self.x](x) if isinstance(self.x, str) else self.x(x.copy())
-
-    def _ask(self, inner: Any, x: Vector) -> Any:
-        return getattr(inner, self.predict)(self._form(x))
-
-    def _tell(self, inner: Any, x: Vector, y: int, prediction: int) -> Any:
-        example, label = self._form(x), self.labels[y]
-        arguments = (label, example) if self.label_first else (example, label)
-        if self.with_prediction:
-            return getattr(inner, self.update)(*arguments, self.labels[prediction])
-        return getattr(inner, self.update)(*arguments)
 
     def _not_a_label(self, answer: object) -> LearnerFault:
         shown = quoted(answer.shown if isinstance(answer, _Unusable) else answer)
@@ -82,7 +96,7 @@ class Shape:
         return LearnerFault(message)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class _Unusable:
     """An answer whose own == cannot be trusted to say whether it is a label."""
 
@@ -95,29 +109,36 @@ def _plain(answer: object) -> object:
     return answer if answer is None or isinstance(answer, Real | str) else _Unusable(answer)
 
 
+def _as_row(x: Vector) -> object:
+    return x[None].astype(float)
+
+
 class _ScikitLearn(Shape):
     note = "Run through partial_fit, one row at a time. It predicts 0 before its first fit."
 
-    def _ask(self, inner: Any, x: Vector) -> Any:
-        return inner.predict(x[None].astype(float)) if hasattr(inner, "classes_") else 0
+    def prediction(self, inner: Any, x: Vector) -> int:
+        return super().prediction(inner, x) if hasattr(inner, "classes_") else 0
 
-    def _tell(self, inner: Any, x: Vector, y: int, prediction: int) -> Any:
+    def teach(self, inner: Any, x: Vector, y: int, prediction: int) -> None:
         classes = None if hasattr(inner, "classes_") else np.array([0, 1])
-        return inner.partial_fit(x[None].astype(float), np.array([y]), classes=classes)
+        try:
+            inner.partial_fit(_as_row(x), np.array([y]), classes=classes)
+        except (Exception, SystemExit) as error:
+            raise raised(error, self.update) from error
 
 
 class _River(Shape):
     note = "Run through learn_one, with features 0, 1, ... It predicts 0 where river gives None."
 
-    def _ask(self, inner: Any, x: Vector) -> Any:
-        answer = super()._ask(inner, x)
-        return False if answer is None else answer
+    def __init__(self) -> None:
+        super().__init__("predict_one", "learn_one", (False, True), form=_as_dict)
+        self._label_of[None] = 0
 
 
 _KNOWN_SHAPES = (
     Shape(),
-    _ScikitLearn(update="partial_fit"),
-    _River("predict_one", "learn_one", (False, True), x="dict"),
+    _ScikitLearn(update="partial_fit", form=_as_row),
+    _River(),
 )
 
 
@@ -216,7 +237,15 @@ def adapt(
         raise BadInput(f"labels must be two different numbers or words, got {quoted(labels)}")
     if not isinstance(predict, str) or not isinstance(update, str):
         raise BadInput("predict and update must be the names of the learner's methods")
-    shape = Shape(predict, update, (pair[0], pair[1]), label_first, with_prediction, x)
+    form = _FORMS[x] if isinstance(x, str) else partial(_converted, x)
+    shape = Shape(
+        predict,
+        update,
+        (pair[0], pair[1]),
+        label_first=label_first,
+        with_prediction=with_prediction,
+        form=form,
+    )
     if callable(learner) and (isinstance(learner, type) or _missing_methods(learner, shape)):
         return AdaptedFactory(learner, shape)
     return CheckedLearner(learner, shape)

@@ -69,7 +69,7 @@ class Freezer:
         self.opaque: object = None  # an object whose contents cannot be read
         self.generators: list[Frozen] = []  # the states of random generators
         self.memo: dict[int, tuple[int, object]] = {}  # each mutable object, with its number
-        self._pinned = {id(value): value for value in pinned}
+        self.pinned = {id(value): value for value in pinned}
         self._numbers: dict[Hashable, int] = {}
         self._buffers: dict[int, int] = {}
         self._freezers: dict[type, Callable[[Any], Frozen]] = {}
@@ -122,14 +122,14 @@ class Freezer:
             np.ndarray: self._array,
             CellType: self._cell,
         }
-        body = mutable.get(kind) or (self._object if _is_pure_python(kind) else self._reduced)
+        body = mutable.get(kind) or (self._object if is_pure_python(kind) else self._reduced)
         return lambda v: self._once(v, body)
 
     def _once(self, value: object, body: Callable[[Any], Frozen]) -> Frozen:
         identity = id(value)
         if identity in self.memo:
             return SEEN, self.memo[identity][0]
-        if identity in self._pinned:
+        if identity in self.pinned:
             return self.refer(value)
         self.memo[identity] = len(self.memo), value
         return body(value)
@@ -155,7 +155,7 @@ class Freezer:
         while isinstance(owner.base, np.ndarray):
             owner = owner.base
         place = None
-        if id(owner) in self._buffers or (owner is not array and id(owner) in self._pinned):
+        if id(owner) in self._buffers or (owner is not array and id(owner) in self.pinned):
             self.restorable = False  # a view: writing to it changes another array too
             start = array.ctypes.data - owner.ctypes.data
             place = self._buffers.get(id(owner)), start
@@ -163,7 +163,9 @@ class Freezer:
         if dtype.kind not in "biufc" or not flags.forc:
             self.restorable = False
         content = self._all(array.ravel().tolist()) if dtype.hasobject else array.tobytes("A")
-        return ARRAY, dtype.str, array.shape, array.strides, flags.writeable, content, place
+        # A stride along an axis of one element means nothing, and NumPy sets it as it likes.
+        strides = tuple(s * (size > 1) for s, size in zip(array.strides, array.shape, strict=True))
+        return ARRAY, dtype.str, array.shape, strides, flags.writeable, content, place
 
     def _attributes(self, value: object) -> Frozen:
         fields, slots = own_dict(value), []
@@ -192,6 +194,7 @@ class Freezer:
         state = dict(state) if type(state) is dict else state
         parts = self._all((make, arguments, state, tuple(items or ()), tuple(pairs or ())))
         if isinstance(value, _GENERATORS):
+            self.restorable = False  # making one anew takes entropy, which would look like a draw
             self.generators.append(parts)
         return REDUCED, parts, self._attributes(value)
 
@@ -201,7 +204,7 @@ class Freezer:
 
     def _definition(self, defined: Any) -> Frozen:
         """A class or a function. One that is made along with the learner can hold its state."""
-        if id(defined) in self._numbers or id(defined) in self._pinned or importable(defined):
+        if id(defined) in self._numbers or id(defined) in self.pinned or importable(defined):
             return self.refer(defined)
         if isinstance(defined, type):
             made = defined.__flags__ & _HEAP_TYPE and not defined.__flags__ & _IMMUTABLE_TYPE
@@ -247,7 +250,8 @@ def class_attributes(cls: type) -> dict[str, object]:
     return found
 
 
-def _is_pure_python(kind: type) -> bool:
+@cache
+def is_pure_python(kind: type) -> bool:
     """Whether `__dict__` and the slots hold everything."""
     flags = (base.__flags__ & (_HEAP_TYPE | _IMMUTABLE_TYPE) for base in kind.__mro__[:-1])
     try:

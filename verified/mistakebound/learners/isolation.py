@@ -8,6 +8,7 @@ import ctypes
 import gc
 import io
 import os
+import random
 import signal
 import sys
 import time
@@ -47,9 +48,11 @@ class Child:
         self._memory_before = psutil.Process().memory_info().rss
         self._status: int | None = None
         self._reader, writer = Pipe(duplex=False)
+        generator = random.getstate()
         with warnings.catch_warnings(action="ignore", category=DeprecationWarning):
             self._pid = os.fork()
         if self._pid == 0:
+            random.setstate(generator)  # a fork reseeds it, which would look like a draw
             _serve(work, writer.send, deadline)
         writer.close()
 

@@ -2,15 +2,20 @@
 
 import ast
 import hashlib
+import os
 import sys
+import threading
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 from importlib import metadata
 from pathlib import Path
 from types import FunctionType, ModuleType
 
 from mistakebound.learners.surroundings import Surroundings, is_library, package_of
+
+_parsing = threading.Lock()  # ast.parse can fail when two threads are in it
 
 
 @dataclass(frozen=True)
@@ -66,21 +71,24 @@ def _digest(file: Path) -> str:
     return hashlib.sha256(file.read_bytes().replace(b"\r\n", b"\n")).hexdigest()
 
 
-def _imports(file: Path) -> list[tuple[str, list[Path]]]:
+def _imports(file: Path) -> Iterator[tuple[str, list[Path]]]:
     """Each module that the file imports, even inside a function, and where it may lie nearby."""
+    for name, level in _imported_names(file.read_bytes()):
+        path = os.path.normpath(file.joinpath(*[".."] * max(level, 1), *name.split(".")))
+        yield "" if level else name, [Path(f"{path}.py"), Path(path, "__init__.py")]
+
+
+@lru_cache(64)
+def _imported_names(source: bytes) -> list[tuple[str, int]]:
     found = []
-    with suppress(SyntaxError, ValueError):  # a compiled extension has no imports to read
-        for node in ast.walk(ast.parse(file.read_bytes())):
+    with _parsing, suppress(SyntaxError, ValueError):  # a compiled extension cannot be parsed
+        for node in ast.walk(ast.parse(source)):
             if isinstance(node, ast.Import):
                 found += [(alias.name, 0) for alias in node.names]
             elif isinstance(node, ast.ImportFrom):
                 names = ["", *(alias.name for alias in node.names)]
                 found += [(f"{node.module or ''}.{n}".strip("."), node.level) for n in names]
-    places = []
-    for name, level in found:
-        path = file.joinpath(*[".."] * max(level, 1), *name.split(".")).resolve()
-        places.append(("" if level else name, [path.with_suffix(".py"), path / "__init__.py"]))
-    return places
+    return found
 
 
 @cache

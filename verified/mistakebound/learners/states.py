@@ -1,14 +1,18 @@
 """When two states of a user's learner count as the same, and how to get one back."""
 
 import marshal
-from collections.abc import Iterable
+from collections.abc import Callable, Hashable, Iterable
+from functools import partial
 from typing import Any
 
 from mistakebound.learners.faults import LearnerFault, raised
 from mistakebound.learners.fields import all_fields, swap
+from mistakebound.learners.flat import copier, is_flat, signature
 from mistakebound.learners.freezing import Freezer, Frozen, packed
 from mistakebound.learners.thawing import thaw
 from mistakebound_specs.errors import BadInput
+
+_MOST_BYTES_REMEMBERED = 2**25
 
 
 class TooDeep(BadInput):
@@ -28,15 +32,50 @@ class StateReader:
         self.freezer = Freezer(pinned, ordered_sets=ordered_sets)
         self.ignore, self.state_key = ignore, state_key
         self.never_seen = set(ignore)
-        self.generators: list[Frozen] = []  # the random generators in the last state read
+        self.has_drawn = False  # whether a random generator that the learner holds has moved on
+        self._first_generators: list[Frozen] = []
+        self._flat_states: dict[Hashable, tuple[bytes, bytes | None]] = {}
+        self._restored_mark: Hashable = ()  # most rounds leave the state that was restored
+        self._restored_state: tuple[bytes, bytes | None] = b"", None
+        self._was_flat, self._remembered = False, 0
 
     def read(self, learner: Any) -> tuple[bytes, bytes | None]:
         """The key that states are compared by, and a snapshot if one can restore the state."""
+        mark = signature(learner, self.freezer.pinned) if self._was_flat else None
+        if mark == self._restored_mark:
+            return self._restored_state
+        if (state := self._flat_states.get(mark)) is None:
+            state = self._read(learner)
+            self._was_flat = state[1] is not None and is_flat(learner)
+            if self._was_flat and mark is not None:
+                self._remembered += len(state[1] or b"")
+                if self._remembered > _MOST_BYTES_REMEMBERED:
+                    self._flat_states, self._remembered = {}, 0
+                self._flat_states[mark] = state
+        return state
+
+    def restorer(self, snapshot: bytes | None) -> Callable[[], Any] | None:
+        """Makes learners in that state, unless a round trip changes it, as a type in C may."""
+        if snapshot is None:
+            return None
+        restore = partial(thaw, marshal.loads(snapshot), self.freezer.references)
+        try:
+            state = self.read(learner := restore())
+        except Exception:
+            return None
+        if state[1] != snapshot:
+            return None
+        if not is_flat(learner) or (mark := signature(learner, self.freezer.pinned)) is None:
+            return restore
+        self._restored_mark, self._restored_state = mark, state
+        return copier(learner)
+
+    def _read(self, learner: Any) -> tuple[bytes, bytes | None]:
         freezer, own_key = self.freezer, _own_key(learner) if self.state_key else None
         try:
             key = packed(freezer.freeze(learner))
             snapshot = key if freezer.restorable else None
-            self.generators = freezer.generators
+            self._saw_generators(freezer.generators)
             if self.ignore:
                 key = self._without_ignored(learner)
             if self.state_key:
@@ -47,15 +86,9 @@ class StateReader:
             raise _incomparable(learner, freezer.opaque)
         return key, snapshot
 
-    def restore(self, snapshot: bytes) -> Any:
-        return thaw(marshal.loads(snapshot), self.freezer.references)
-
-    def restores(self, snapshot: bytes) -> bool:
-        """Whether the snapshot survives a round trip. A type written in C may not."""
-        try:
-            return packed(self.freezer.freeze(self.restore(snapshot))) == snapshot
-        except Exception:
-            return False
+    def _saw_generators(self, generators: list[Frozen]) -> None:
+        self._first_generators = self._first_generators or generators
+        self.has_drawn |= bool(generators) and generators != self._first_generators
 
     def _without_ignored(self, learner: Any) -> bytes:
         taken = [(name, old) for name in self.ignore for old in swap(learner, name, None)]

@@ -54,6 +54,7 @@ class _Player:
             state_key=field(problem, "state_key", bool),
             ordered_sets=False,  # the order of a set of strings changes from process to process
         )
+        self.restorer = lru_cache(1)(self.reader.restorer)
         with output_to_stderr():
             self.shape = self.build().shape
 
@@ -67,12 +68,11 @@ class State:
     """The first step from a state goes on with the very object that reached it, so a witness is
     played on one learner that is never copied. Later steps restore the state first."""
 
-    __slots__ = ("_history", "_key", "_learner", "_player", "_restores", "_snapshot")
+    __slots__ = ("_history", "_key", "_learner", "_player", "_snapshot")
 
     def __init__(self, player: _Player, learner: Any, history: History) -> None:
         self._player, self._learner, self._history = player, learner, history
         self._key, self._snapshot = player.reader.read(learner)
-        self._restores = False
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, State) and self._key == other._key
@@ -97,10 +97,8 @@ class State:
     def _take(self) -> Any:
         if self._learner is not None:
             return self._learner
-        if self._snapshot is not None:
-            self._restores = self._restores or self._player.reader.restores(self._snapshot)
-            if self._restores:
-                return self._player.reader.restore(self._snapshot)
+        if (restore := self._player.restorer(self._snapshot)) is not None:
+            return restore()
         learner = self._player.build().inner
         for x, y in _rounds(self._history):
             self._player.play(learner, x, y)

@@ -49,8 +49,9 @@ class _Thawer:
     def an_array(
         self, dtype: str, shape: Any, strides: Any, writeable: bool, content: bytes, place: None
     ) -> Any:
-        buffer = bytearray(content) if writeable else content
-        return self.keep(np.ndarray(shape, dtype, buffer, 0, strides))
+        new = np.ndarray(shape, dtype, content, 0, strides).copy("K")
+        new.flags.writeable = writeable
+        return self.keep(new)
 
     def an_object(self, kind: Frozen, attributes: Frozen) -> Any:
         return self.fill(self.keep(object.__new__(self.value(kind))), *attributes)

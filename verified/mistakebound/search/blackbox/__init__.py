@@ -8,7 +8,7 @@ from mistakebound.limits import Deadline
 from mistakebound.search.blackbox.explorer import Explorer
 from mistakebound.search.blackbox.findings import Findings
 from mistakebound.search.blackbox.journal import Journal
-from mistakebound.search.blackbox.machines import machine_for
+from mistakebound.search.blackbox.machines import SpecifiedMachine, machine_for
 from mistakebound.search.blackbox.supervisor import explore_in_isolation
 from mistakebound.search.blackbox.watch import Unrepeatable
 from mistakebound.search.interval import Interval
@@ -35,6 +35,11 @@ def run(interval: Interval, deadline: Deadline) -> None:
             explorer.run()
         except Unrepeatable as error:
             raise AssertionError(f"a fault in {problem.learner.name}: {error}") from None
+        if isinstance(machine, SpecifiedMachine):
+            interval.notes.append(
+                f"The graph is of the specification; the running {problem.learner.name} "
+                "was replayed on samples of it and on the witness."
+            )
         found = explorer.findings
         found = replace(
             found,

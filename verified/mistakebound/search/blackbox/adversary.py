@@ -25,12 +25,13 @@ class Adversary:
         self._limit, self._start = limit, machine.start()
         self._names = list(islice(self._class.names(), min(_TARGETS, 2**24 // self._class.n)))
         self._walks = self._walk_for_ever()
-        self._longest_tried = 0
+        self._longest_tried, self._has_walked = 0, False
         self.seems_endless = False
 
     def play(self, work: int) -> None:
+        """Go on for this many rounds, and at least to the end of the first walk."""
         end = self._machine.work + work
-        while self._machine.work < end:
+        while self._machine.work < end or not self._has_walked:
             next(self._walks)
 
     def _walk_for_ever(self) -> Iterator[None]:
@@ -40,6 +41,7 @@ class Adversary:
             # The last member tends to be among the hardest, so it goes first.
             name = self._random.choice(self._names) if number else self._names[-1]
             was_cut = yield from self._walk(name, length)
+            self._has_walked = True
             if length >= self._longest_tried and length >= _ENDLESS_FROM:
                 self._longest_tried, self.seems_endless = length, was_cut
             if was_cut:

@@ -85,7 +85,8 @@ class Explorer:
             if self.findings.upper is not None or self._graph_has_loop:
                 return
             is_hopeless |= adversary.seems_endless
-            share = budget // (2 if is_hopeless or self.findings.growing else 24)
+            is_deep = self._closure is None or adversary.seems_endless or self.findings.growing
+            share = budget // (2 if is_deep else 16 if is_hopeless else 128)
             adversary.play(share)
             if self._counterexample is None:
                 self._go_hunting(share)
@@ -114,12 +115,12 @@ class Explorer:
         births = 1 + max(closure.pending - pending, 0) / (closure.done - done)
         spent, left = time.monotonic() - self._began, self._machine.deadline.remaining()
         is_still_widening = births > 1 and spent > left / 2
-        return closure.pending * births**3 * seconds_each < left and not is_still_widening
+        return closure.pending * births * seconds_each < left and not is_still_widening
 
     def _audit(self, closure: Closure) -> None:
         """A user's learner gets as many live rounds as the graph has, up to a few hundred."""
         rounds = closure.graph.rounds
-        due = rounds // 64 + min(rounds, 512 if isinstance(self._machine, UserMachine) else 32)
+        due = rounds // 128 + min(rounds, 512 if isinstance(self._machine, UserMachine) else 32)
         audit(closure, self._chance, due - self._audited)
         self._audited = due
 

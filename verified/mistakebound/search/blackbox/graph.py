@@ -2,10 +2,10 @@
 
 import time
 from array import array
-from collections.abc import Hashable, Iterator
+from collections.abc import Hashable
 from contextlib import ExitStack
 from dataclasses import dataclass, field
-from functools import partial
+from functools import lru_cache, partial
 from typing import Any
 
 from mistakebound.learners.isolation import Child, Send
@@ -70,7 +70,7 @@ class Graph:
     def _play(self, needs: list[Need]) -> _Share:
         share, numbers, fresh = _Share(), self._numbers, dict[Hashable, int]()
         for number, wanted in needs:
-            state, moves, edges = self.states[number], list(_bits(wanted)), []
+            state, moves, edges = self.states[number], _bits(wanted), []
             successors = self.machine.successors(state, moves)
             for move, (mistake, key, snapshot) in zip(moves, successors, strict=True):
                 if (after := numbers.get(key)) is None and (after := fresh.get(key)) is None:
@@ -118,5 +118,6 @@ def _answer_of(helper: Child, patience: Deadline) -> _Share | None:
     return share
 
 
-def _bits(moves: int) -> Iterator[int]:
-    return (place for place, bit in enumerate(bin(moves)[:1:-1]) if bit == "1")
+@lru_cache(256)
+def _bits(moves: int) -> list[int]:
+    return [place for place, bit in enumerate(bin(moves)[:1:-1]) if bit == "1"]

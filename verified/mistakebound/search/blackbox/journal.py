@@ -52,7 +52,8 @@ class Journal:
         """Say that the learner is about to be called, after this trail and on this move."""
         now = self._now
         now[_BEATS] += 1
-        now[_TRAIL], now[_ACTIVITY] = trail, _BEFORE_MOVE if move is None else _IN_MOVE
+        now[_TRAIL] = trail
+        now[_ACTIVITY] = _BEFORE_MOVE if move is None else _IN_MOVE
         if move is not None:
             self._move[:] = move.to_bytes(self._width, "little")
 

@@ -1,5 +1,6 @@
 """A learner as a machine: from a state and a move to a mistake, or none, and the next state."""
 
+import time
 from abc import ABC, abstractmethod
 from collections.abc import Hashable, Iterable, Iterator
 from contextlib import contextmanager
@@ -16,10 +17,11 @@ from mistakebound.learners.states import StateReader
 from mistakebound.learners.users import UserLearner
 from mistakebound.limits import Deadline
 from mistakebound.search.blackbox.journal import EMPTY, Journal, OutOfRoom
-from mistakebound.search.blackbox.watch import Watch
+from mistakebound.search.blackbox.watch import Unrepeatable, Watch
 from mistakebound_specs.certificate.state_graph import comparable
 
 _BYTES_LIKE_A_ROUND = 256  # a large state is more work
+_FIRST_ROUNDS, _LONGEST_STRIDE, _SECONDS_BETWEEN_PAUSES = 32, 32, 0.01
 _WORK_BETWEEN_MEMORY_CHECKS = 4096
 _SHARE_OF_MEMORY_CAP = 0.75  # the rest is for analysing what was found
 
@@ -41,6 +43,7 @@ class Machine(ABC):
         self.vector = lru_cache(2**20 // (problem.n + 16) + 1)(
             partial(example_vector, concept_class=problem.concept_class)
         )
+        self._next_pause, self._stride, self._last_pause = 0, 1, 0.0
         self._next_memory_check = _WORK_BETWEEN_MEMORY_CHECKS
         self._memory_before = psutil.Process().memory_info().rss
 
@@ -52,33 +55,34 @@ class Machine(ABC):
     def play(self, learner: Any, move: int) -> int:
         """Play one round, and return the prediction."""
 
-    def read(self, learner: Any) -> tuple[Any, Any]:
-        return self.reader.read(learner)
+    def glance(self) -> None:  # noqa: B027
+        """Like `check`, but it may be skipped to save time."""
 
     def check(self) -> None:  # noqa: B027
         """Raise Unrepeatable if the learner has used state outside its object."""
 
     def start(self) -> State:
         with self._running():
-            return State(*self.read(self._replayed(EMPTY)), EMPTY)
+            return State(*self.reader.read(self._replayed(EMPTY)), EMPTY)
 
     def successors(self, state: State, moves: Iterable[int]) -> Iterator[Successor]:
         """A round that leaves the learner as it was saves restoring it for the next."""
-        snapshot, learner = state.snapshot, None
+        _, snapshot, trail = state
+        playing, play, read = self.journal.playing, self.play, self.reader.read
+        learner = None
         with self._running():
-            if snapshot is not None and not self.reader.restores(snapshot):
-                snapshot = None
+            restore = self.reader.restorer(snapshot) or partial(self._replayed, trail)
             for move in moves:
-                if learner is None and snapshot is None:
-                    learner = self._replayed(state.trail)
-                elif learner is None:
-                    learner = self.reader.restore(snapshot)
-                self.journal.playing(state.trail, move)
-                mistake = self.play(learner, move) ^ move & 1
-                key, after = self.read(learner)
-                if after != state.snapshot or (after is None and not self._is_whole(key, state)):
+                if learner is None:
+                    learner = restore()
+                playing(trail, move)
+                mistake = play(learner, move) ^ move & 1
+                key, after = read(learner)
+                if after != snapshot or (after is None and not self._is_whole(key, state)):
                     learner = None
-                self._count(1 + len(after or key) // _BYTES_LIKE_A_ROUND)
+                self.work += 1 + len(after or key) // _BYTES_LIKE_A_ROUND
+                if self.work >= self._next_pause:
+                    self._pause()
                 yield mistake, key, after
 
     def _is_whole(self, key: Hashable, state: State) -> bool:
@@ -93,7 +97,7 @@ class Machine(ABC):
                 self.journal.playing(trail, move)
                 yield self.play(learner, move), learner
                 trail = self.journal.extend(trail, move)
-                self._count(1)
+                self._count()
         self.journal.top = top
 
     def _replayed(self, trail: int) -> Any:
@@ -102,7 +106,7 @@ class Machine(ABC):
         for move in self.journal.moves(trail):
             self.journal.beat()
             self.play(learner, move)
-            self._count(1)
+            self._count()
         return learner
 
     @contextmanager
@@ -115,9 +119,19 @@ class Machine(ABC):
             raise
         self.journal.idle()
 
-    def _count(self, work: int) -> None:
-        self.work += work
+    def _count(self) -> None:
+        self.work += 1
+        if self.work >= self._next_pause:
+            self._pause()
+
+    def _pause(self) -> None:
+        """Look at the limits: after each round of a slow learner, less often for a quick one."""
         self.deadline.check()
+        self.glance()
+        now, last = time.monotonic(), self._last_pause
+        is_quick = now - last < _SECONDS_BETWEEN_PAUSES and self.work > _FIRST_ROUNDS
+        self._stride = min(self._stride + 1, _LONGEST_STRIDE) if is_quick else 1
+        self._last_pause, self._next_pause = now, self.work + self._stride
         if self.work > self._next_memory_check:
             self._next_memory_check = self.work + _WORK_BETWEEN_MEMORY_CHECKS
             self.check_memory()
@@ -154,12 +168,13 @@ class UserMachine(Machine):
         self.shape.teach(learner, x, move & 1, prediction)
         return prediction
 
-    def read(self, learner: Any) -> tuple[Any, Any]:
-        state = self.reader.read(learner)
-        self._watch.after_round(self.reader.generators)
-        return state
+    def glance(self) -> None:
+        if self.reader.has_drawn:
+            raise Unrepeatable("it draws from a random generator that it holds")
+        self._watch.glance()
 
     def check(self) -> None:
+        self.glance()
         self._watch.check()
 
 
@@ -192,7 +207,7 @@ class SpecifiedMachine(BuiltInMachine):
         learner: Any = state.key
         for move in moves:
             prediction, after = learner.step(*divmod(move, 2))
-            self._count(1)
+            self._count()
             yield prediction ^ move & 1, after, None
 
 

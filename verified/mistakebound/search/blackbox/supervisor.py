@@ -1,5 +1,6 @@
 """Exploring a user's learner in a process of its own, and saying what went wrong there."""
 
+import os
 import random
 import sys
 from collections.abc import Callable
@@ -72,14 +73,14 @@ def _explore(
     journal: Journal,
     send: Send,
 ) -> None:
-    def hear(text: str) -> None:
-        sys.stdout = sys.stderr = listening(lambda text: None)
-        where = on_sequence(journal.current_rounds(), problem.concept_class)
-        if not heard:
-            send(f"The learner printed {quoted(text.strip())} {where}. Its output is discarded.")
-        heard.append(text)
+    listener: int | None = os.getpid()  # a helper process must not write to the same pipe
 
-    heard: list[str] = []
+    def hear(text: str) -> None:
+        nonlocal listener
+        if listener == os.getpid() and text.strip():
+            listener, where = None, on_sequence(journal.current_rounds(), problem.concept_class)
+            send(f"The learner printed {quoted(text.strip())} {where}. Its output is discarded.")
+
     sys.stdout = sys.stderr = listening(hear)
     machine = UserMachine(problem, journal, deadline)
     if machine.shape.note is not None:

@@ -2,16 +2,17 @@
 
 import os
 import random
+import sys
 import time
+import traceback
 from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 
-from mistakebound.learners.freezing import Frozen
 from mistakebound.learners.surroundings import Surroundings
 
-_ROUNDS_CHECKED_ONE_BY_ONE = 24
+_GLANCES_THAT_ALL_CHECK = 24
 _SHARE_OF_TIME = 0.03
 
 
@@ -25,16 +26,15 @@ class Watch:
     def __init__(self, factory: object) -> None:
         self._surroundings = [Surroundings(factory)]
         self._global_generators = _global_generators()
-        self._own_generators: list[Frozen] = []
         self._took_entropy = False
-        self._rounds, self._next_check = 0, 0.0
+        self._glances, self._next_check = 0, 0.0
         self.shared = self._surroundings[0].shared
 
     def include(self, *roots: object) -> None:
         """Once a learner has run: by then its imports are done, and may have used entropy."""
         self._surroundings.append(Surroundings(*roots))
         module: Any = random
-        os.urandom = module._urandom = self._noting(os.urandom, lambda size: True)
+        os.urandom = module._urandom = self._noting(os.urandom, lambda size: not _is_discarded())
         module.Random.seed = self._noting(
             random.Random.seed, lambda _, a=None, version=2: a is None
         )
@@ -46,13 +46,10 @@ class Watch:
 
         return noted
 
-    def after_round(self, own_generators: list[Frozen]) -> None:
-        if own_generators:
-            self._own_generators = self._own_generators or own_generators
-            if own_generators != self._own_generators:
-                raise Unrepeatable("it draws from a random generator that it holds")
-        self._rounds += 1
-        if self._rounds <= _ROUNDS_CHECKED_ONE_BY_ONE or time.monotonic() > self._next_check:
+    def glance(self) -> None:
+        """Check every time at first, when a change may yet be undone, and later now and then."""
+        self._glances += 1
+        if self._glances <= _GLANCES_THAT_ALL_CHECK or time.monotonic() > self._next_check:
             self.check()
 
     def check(self) -> None:
@@ -68,6 +65,13 @@ class Watch:
                 place = next(p for p in (*before, *now) if before.get(p) != now.get(p))
                 raise Unrepeatable(f"it changes {place}")
         self._next_check = start + (time.monotonic() - start) / _SHARE_OF_TIME
+
+
+def _is_discarded() -> bool:
+    """NumPy's RandomState(seed), which scikit-learn calls, takes entropy and then overwrites it."""
+    frames = (frame for frame, _ in traceback.walk_stack(sys._getframe()))
+    caller = next(f for f in frames if f.f_globals.get("__name__") not in (__name__, "random"))
+    return "RandomState" in caller.f_code.co_names
 
 
 def _global_generators() -> dict[str, object]:

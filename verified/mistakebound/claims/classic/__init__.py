@@ -1,0 +1,1 @@
+"""The textbook learners, each beside its bound."""
