@@ -67,7 +67,7 @@ def stateful(learner: str, sizes: Sequence[Size]) -> Checker:
             try:
                 run_state_machine_as_test(specification_machine(problem, runs=runs, seed=_SEED))
             except AssertionError as error:
-                failures.append(str(error))
+                failures.append("\n".join([str(error), *getattr(error, "__notes__", ())]))
         statement = "predicts as specified and stays within its bound"
         if all(SPECIFICATIONS[learner].prior_on(problem.concept_class) for problem in problems):
             statement = f"votes and {statement}; the target survives; a mistake halves the total"

@@ -6,8 +6,10 @@ Random examples seldom reach a worst case, so a bound that is one too small woul
 import copy
 import random
 from collections.abc import Iterator
+from itertools import islice
 from typing import Literal, get_args
 
+from mistakebound.classes.splits import set_bits
 from mistakebound.learners.interface import OnlineLearner, VotingLearner, example_vector
 from mistakebound.learners.problem import Problem
 from mistakebound.learners.registry import BuiltIn
@@ -18,7 +20,7 @@ Taste = Literal["stingy", "sparse", "dense"]
 TASTES: tuple[Taste, ...] = get_args(Taste)
 
 _PROBES, _ENOUGH_MISTAKES = 256, 24
-_MOST_RIVALS = 200
+_MOST_RIVALS, _MOST_SINGLE_FLIPS = 200, 32
 
 
 class Adversary:
@@ -34,29 +36,46 @@ class Adversary:
 
     def mistake(self, learner: OnlineLearner, taste: Taste, rng: random.Random) -> int | None:
         """An example that the learner would get wrong, if probing finds one."""
-        wrong = []
-        for x in self._candidates(rng):
-            if (kept := self._probe(learner, x)) is not None:
-                wrong.append((kept, x))
-            # No mistake of a vote keeps more than half.
-            if len(wrong) == _ENOUGH_MISTAKES or (taste == "stingy" and kept == 0.5):
-                break
-        if not wrong:
-            return None
-        if taste == "stingy":
-            return max(wrong, key=lambda pair: (pair[0], -pair[1].bit_count()))[1]
-        return (min if taste == "sparse" else max)((x for _, x in wrong), key=int.bit_count)
-
-    def _probe(self, learner: OnlineLearner, x: int) -> float | None:
-        """None if the learner is right on x. Otherwise, how much it has left to learn after x."""
-        vector, y = example_vector(x, self._problem.concept_class), self._target(x)
-        if isinstance(learner, VotingLearner):
-            votes = learner.votes(vector)
-            is_wrong = majority(*votes, self._problem.setting.tie, y) != y
-            return votes[y] / max(sum(votes), 1) if is_wrong else None
         if not isinstance(self._problem.learner, BuiltIn):
             learner = copy.deepcopy(learner)  # a user's predict may change its state
-        return len(self._agreeing(x)) if learner.predict(vector) != y else None
+        can_compare = taste == "stingy" and (isinstance(learner, VotingLearner) or self._rivals)
+        wrong: dict[int, float] = {}
+        for x in self._candidates(rng):
+            if self._errs(learner, x):
+                if not can_compare:
+                    return self._pushed(learner, x, to_ones=taste == "dense", rng=rng)
+                wrong[x] = self._share_kept(learner, x)
+                # No mistake of a vote keeps more than half.
+                is_best = isinstance(learner, VotingLearner) and wrong[x] == 0.5
+                if is_best or len(wrong) == _ENOUGH_MISTAKES:
+                    break
+        return max(wrong, key=wrong.__getitem__, default=None)
+
+    def _errs(self, learner: OnlineLearner, x: int) -> bool:
+        vector, y = example_vector(x, self._problem.concept_class), self._target(x)
+        if isinstance(learner, VotingLearner):
+            return majority(*learner.votes(vector), self._problem.setting.tie, y) != y
+        return learner.predict(vector) != y
+
+    def _share_kept(self, learner: OnlineLearner, x: int) -> float:
+        """How much is left to learn after x."""
+        if not isinstance(learner, VotingLearner):
+            return len(self._agreeing(x)) / len(self._rivals)
+        votes = learner.votes(example_vector(x, self._problem.concept_class))
+        return votes[self._target(x)] / max(sum(votes), 1)
+
+    def _pushed(self, learner: OnlineLearner, x: int, *, to_ones: bool, rng: random.Random) -> int:
+        """The mistake x, moved towards all zeros or all ones for as long as it stays a mistake."""
+        n = self._problem.n
+        if self._problem.concept_class.over_points:
+            return x
+        goal = (1 << n) - 1 if to_ones else 0
+        for _ in range(2 * n.bit_length()):
+            flips = (x ^ goal) & rng.getrandbits(n)
+            x ^= flips if flips and self._errs(learner, x ^ flips) else 0
+        for i in islice(set_bits(x ^ goal), _MOST_SINGLE_FLIPS):
+            x ^= 1 << i if self._errs(learner, x ^ 1 << i) else 0
+        return x
 
     def _agreeing(self, x: int) -> list[Concept]:
         y = self._target(x)

@@ -19,10 +19,11 @@ from mistakebound.report.search import describe_problem, trace
 from mistakebound.search.bounds import bound_for
 from mistakebound.testing import strategies
 from mistakebound.testing.adversary import TASTES, Adversary, Taste
-from mistakebound_specs.errors import BadInput, quoted
+from mistakebound_specs.errors import BadInput, printable, quoted
 
 MAX_BOUND = 100_000  # a run must be able to make one mistake more than the bound
 _FEWEST_STEPS, _MOST_STEPS = 20, 120
+_MOST_REPLAYED_ROUNDS = 5000
 _OFFERED = ("target", "history", "mistakes")
 
 Invariant = Callable[..., object]
@@ -45,6 +46,13 @@ class GameMachine(RuleBasedStateMachine):
         self._check_invariants()
 
     def play(self, x: int) -> None:
+        try:
+            self.play_unexplained(x)
+        except AssertionError:
+            hypothesis.note(_Story(self))
+            raise
+
+    def play_unexplained(self, x: int) -> None:
         played = play_round(self.problem, self.learner, x, self.target(x))
         self.rounds.append(played)
         self.mistakes += played.prediction != played.label
@@ -65,14 +73,7 @@ class GameMachine(RuleBasedStateMachine):
 
     def require(self, holds: object, otherwise: str) -> None:
         if not holds:
-            raise AssertionError(f"{otherwise}\n{self._story()}")
-
-    def _story(self) -> str:
-        witness = Witness(self.target_name, tuple(self.rounds))
-        return (
-            f"{describe_problem(self.problem)}, bound {self.limit}, target {self.target_name}\n"
-            + trace(witness, self.problem.concept_class)
-        )
+            raise AssertionError(otherwise)
 
     def _check_invariants(self) -> None:
         concept_class = self.problem.concept_class
@@ -86,13 +87,33 @@ class GameMachine(RuleBasedStateMachine):
         }
         own = getattr(self.learner, "inner", self.learner)
         for invariant, names in self.checks:
-            try:
-                holds = invariant(own, **{name: offered[name]() for name in names})
-            except AssertionError as error:
-                error.add_note(self._story())
-                raise
+            holds = invariant(own, **{name: offered[name]() for name in names})
             name = getattr(invariant, "__name__", "given")
             self.require(holds is None or holds, f"the invariant {name} does not hold")
+
+
+class _Story:
+    """A failing game as a trace. Hypothesis asks for it once, when it has finished shrinking, and
+    it cannot see inside a run of provoked mistakes, so needless rounds are dropped here."""
+
+    def __init__(self, failed: GameMachine) -> None:
+        self._failed = failed
+
+    def __repr__(self) -> str:
+        machine, position, plays = self._failed, 0, 0
+        while position < len(machine.rounds) and plays < _MOST_REPLAYED_ROUNDS:
+            shorter = type(machine)()
+            shorter.begin(machine.target_name)
+            try:
+                for played in machine.rounds[:position] + machine.rounds[position + 1 :]:
+                    shorter.play_unexplained(played.example)
+                position += 1
+            except AssertionError:
+                machine = shorter
+            plays += len(shorter.rounds)
+        problem, witness = machine.problem, Witness(machine.target_name, tuple(machine.rounds))
+        heading = f"{describe_problem(problem)}, bound {machine.limit}, target {witness.target}"
+        return f"{printable(heading)}\n{trace(witness, problem.concept_class)}"
 
 
 def machine_for(
@@ -109,13 +130,13 @@ def machine_for(
         # Correct rounds teach most learners too, so the worst runs open with mistakes alone.
         @initialize(
             concept=strategies.targets(concept_class),
-            opening=st.sampled_from([0, longest]),
-            taste=tastes,
+            opening=st.sampled_from([None, "stingy", "stingy", *TASTES]),
             seed=strategies.seeds,
         )
-        def choose_target(self, concept: str, opening: int, taste: Taste, seed: int) -> None:
+        def choose_target(self, concept: str, opening: Taste | None, seed: int) -> None:
             self.begin(concept)
-            self.provoke(opening, taste, seed)
+            if opening is not None:
+                self.provoke(longest, opening, seed)
 
         @rule(x=strategies.examples(concept_class))
         def random_example(self, x: int) -> None:
@@ -145,6 +166,7 @@ def machine_for(
         max_examples=whole_number("runs", runs, least=1),
         stateful_step_count=min(max(_FEWEST_STEPS, 2 * longest), _MOST_STEPS),
         deadline=None,
+        phases=[hypothesis.Phase.generate, hypothesis.Phase.shrink],
         database=None,  # machines from one factory would share a key
         derandomize=False,
         report_multiple_bugs=False,

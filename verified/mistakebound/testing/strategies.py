@@ -10,15 +10,15 @@ from mistakebound_specs.parities import to_bits
 
 _WIDEST_DRAWN = 256  # wider examples come from a seed, or Hypothesis's buffer would overflow
 
-seeds = st.integers(0, 2**32 - 1)
+seeds = st.integers(0, 1023)  # few, since every step of shrinking one replays a whole game
 
 
 def targets(concept_class: ConceptClass) -> st.SearchStrategy[str]:
-    """The names of members. Half of the draws use as many variables as k allows."""
+    """The names of members. Those with no variable and with k of them are drawn often."""
     n, k = concept_class.n, concept_class.weight
     index = st.integers(0, n - 1)
-    variables = st.lists(index, max_size=k, unique=True) | st.lists(
-        index, min_size=k, max_size=k, unique=True
+    variables = (st.sampled_from([0, k]) | st.integers(0, k)).flatmap(
+        lambda size: st.lists(index, min_size=size, max_size=size, unique=True)
     )
     literal = st.builds("{}x{}".format, st.sampled_from(["", "~"]), st.integers(1, n))
     rules = st.lists(st.builds("{} -> {}, ".format, literal, st.integers(0, 1)), max_size=k)

@@ -18,7 +18,7 @@ def cover_bytes(n: int, k: int, t: int) -> int:
     )
     padded = -(-leaves // LANES) * LANES if leaves > LANES else leaves
     stored = (inner_row_blocks + padded) * rows * words + (3 * padded + 2 * inner_nodes) * words
-    return 8 * (stored + 5 * leaves + 16 * inner_nodes + (k + 8) * t * words + 4 * n)
+    return 8 * (stored + 5 * leaves + 16 * inner_nodes + (k + 8) * t * words + 12 * n)
 
 
 def index_layout(n: int, weight: int) -> tuple[int, int, int]:

@@ -1,0 +1,96 @@
+"""The stand-ins and closed forms agree with the explicit sets that define them."""
+
+import math
+from fractions import Fraction
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from mistakebound_specs import bounds
+from mistakebound_specs.classes import Parities
+from mistakebound_specs.families import SetFamily
+from mistakebound_specs.game import majority, mistakes, play
+from mistakebound_specs.learners import SPECIFICATIONS, Setting
+from mistakebound_specs.parities import blocks, dot, from_bits, par, par_size, span, to_bits
+from mistakebound_specs.weighted_halving import Explicit, WeightedHalving
+
+PARITY_LEARNERS = ["gauss", "halving", "cover", "mitm"]
+SIZES = [(n, k, t) for n in range(1, 8) for k in range(1, n + 1) for t in range(k, n + 1)]
+
+
+def test_blocks_are_contiguous_with_the_larger_first():
+    assert blocks(8, 3) == [range(3), range(3, 6), range(6, 8)]
+    assert blocks(2, 2) == [range(1), range(1, 2)]
+    assert span((range(1), range(2, 3))) == {0b000, 0b001, 0b100, 0b101}
+
+
+def test_the_leftmost_character_is_the_first_coordinate():
+    assert to_bits(0b0011, 4) == "1100"
+    assert from_bits("1100") == 0b0011
+
+
+def test_par_lists_each_light_vector_once():
+    assert sorted(par(6, 2)) == [g for g in range(64) if g.bit_count() <= 2]
+    assert par_size(6, 2) == 22
+
+
+@pytest.mark.parametrize(
+    ("tie", "y", "expected"),
+    [(0, 0, 0), (0, 1, 0), (1, 0, 1), (1, 1, 1), ("any", 0, 1), ("any", 1, 0)],
+)
+def test_the_tie_rule_decides_only_ties(tie, y, expected):
+    assert [majority(2, 2, tie, y), majority(3, 2, tie, y), majority(2, 3, tie, y)] == [
+        expected,
+        0,
+        1,
+    ]
+
+
+@pytest.mark.parametrize("name", PARITY_LEARNERS)
+def test_closed_forms_match_the_explicit_prior(name):
+    prior = SPECIFICATIONS[name].prior
+    for n, k, t in SIZES:
+        setting = Setting(Parities(n, k), t)
+        w = prior.explicit(setting)
+        assert prior.total(setting) == sum(w.values())
+        assert prior.least_weight(setting) == min(w[f] for f in par(n, k))
+
+
+@pytest.mark.parametrize("name", PARITY_LEARNERS)
+@given(size=st.sampled_from([s for s in SIZES if s[0] <= 6]), data=st.data())
+def test_stand_ins_follow_the_explicit_prior_on_any_labels(name, size, data):
+    n, k, t = size
+    setting, prior = Setting(Parities(n, k), t), SPECIFICATIONS[name].prior
+    states = [Explicit(tuple(prior.explicit(setting).items())), prior.survivors(setting)]
+    if name == "cover":
+        states.append(SetFamily.start(n, k, t))
+    rounds = st.tuples(st.integers(0, 2**n - 1), st.integers(0, 1))
+    for x, y in data.draw(st.lists(rounds, min_size=1, max_size=n + 1)):
+        states = [state.split(x)[y] for state in states]
+        assert len({(s.total(), *map(s.weight, range(2**n))) for s in states}) == 1
+
+
+def test_a_game_by_hand():
+    learner = WeightedHalving(Explicit(((0b00, 1), (0b01, 1), (0b10, 3))), 0)
+    predictions, last = play(learner, lambda x: dot(0b01, x), [0b10, 0b01, 0b11])
+    assert predictions == [1, 0, 1]
+    assert mistakes(predictions, [0, 1, 1]) == 2
+    assert last.survivors == Explicit(((0b01, 1),))
+
+
+def test_bounds_are_the_floors_of_their_formulas():
+    for n, k, t in SIZES:
+        log = math.log2
+        assert bounds.cover(n, k, t) == k * math.ceil(n / t) + math.ceil(log(math.comb(t, k)))
+        assert bounds.mitm(n, k) == int(2 * log(par_size(n, math.ceil(k / 2))))
+        assert bounds.winnow1(n, k) == int(2 * k * (log(n) + 1) + 1)
+        assert bounds.winnow2(n, k) == int(2 + 3 * k * (1 + log(n)))
+        assert bounds.weighted_majority(n) == int(log(n) / log(Fraction(4, 3)))
+    assert (bounds.perceptron(5, 2), bounds.decision_list(5, 2)) == (54, 66)
+
+
+def test_logarithms_stay_exact_where_floats_do_not():
+    assert bounds.floor_log2(2**200 - 1) == 199
+    assert bounds.ceil_log2(2**200 + 1) == 201
+    assert bounds.potential(3 * 2**200 - 1, 3) == 199

@@ -1,0 +1,286 @@
+"""The checker must accept no false claim, however a certificate is damaged."""
+
+import copy
+import json
+import os
+import re
+import subprocess
+import sys
+from functools import cache
+from pathlib import Path
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import mistakebound_specs
+from mistakebound import BadInput, FalseCertificate, worst_case
+from mistakebound_specs.certificate import check, load, report, worst
+from mistakebound_specs.certificate.reading import MAX_BYTES
+from mistakebound_specs.expressions import floor_of
+
+PROBLEMS = {
+    "potential": {"learner": "cover", "n": 8, "k": 2, "t": 4, "bound": "n - k"},
+    "rank": {"learner": "cover", "n": 4, "k": 3, "t": 4},
+    "refutation": {"learner": "cover", "n": 7, "k": 2, "t": 7},
+    "tie": {"learner": "mitm", "n": 3, "k": 1, "tie": 1},
+    "table": {"learner": "halving", "concept_class": "conjunction", "n": 4},
+    "littlestone": {"learner": "soa", "concept_class": "interval", "n": 5},
+}
+
+
+@cache
+def _text(name):
+    return json.dumps(worst_case(**PROBLEMS[name]).certificate())
+
+
+def certificate(name):
+    return json.loads(_text(name))
+
+
+def places(value, path=()):
+    children = (
+        value.items()
+        if isinstance(value, dict)
+        else enumerate(value)
+        if isinstance(value, list)
+        else ()
+    )
+    for key, child in children:
+        if key != "remarks":
+            yield (*path, key)
+            yield from places(child, (*path, key))
+
+
+def at(document, path):
+    for key in path:
+        document = document[key]
+    return document
+
+
+WORDS = ["closed", "open", "unbounded", "exact", "proved", "tested", "tight", "holds", "refuted"]
+WORDS += ["gauss", "halving", "mitm", "soa", "parity", "disjunction", "rank", "potential", "any"]
+
+
+def damage(document, data):
+    """Change or drop one value. The top-level key is drawn first, so that each gets its share."""
+    top = data.draw(
+        st.sampled_from(sorted(document.keys() - {"remarks", "format", "version", "tool"}))
+    )
+    *path, key = data.draw(st.sampled_from([p for p in places(document) if p[0] == top]))
+    parent = at(document, path)
+    old = parent[key]
+    options = st.sampled_from([None, True, 1.0, [], {}, "drop"])
+    if type(old) is int:
+        options |= st.sampled_from([old - 1, old + 1, 1 - old, 10**30])
+    elif isinstance(old, str) and re.fullmatch("[01]+", old):
+        options |= st.integers(0, len(old) - 1).map(
+            lambda i: f"{old[:i]}{1 - int(old[i])}{old[i + 1 :]}"
+        )
+    elif isinstance(old, str):
+        options |= st.sampled_from(WORDS)
+    elif isinstance(old, list):
+        options |= st.just(old[: len(old) // 2])
+    if (new := data.draw(options)) == "drop":
+        del parent[key]
+    else:
+        parent[key] = new
+
+
+@pytest.mark.parametrize("name", PROBLEMS)
+@settings(max_examples=3 * settings().max_examples)
+@given(data=st.data())
+def test_no_damaged_certificate_passes_with_a_false_claim(name, data):
+    document = certificate(name)
+    damage(document, data)
+    try:
+        check(document)
+    except (BadInput, FalseCertificate):
+        return
+    problem = document["problem"]
+    sizes = {key: problem[key] for key in ("n", "k", "t")}
+    truth = worst_case(problem["learner"], problem["class"], **sizes, tie=problem["tie"])
+    assert document["lower"] == document["upper"] == truth.lower
+    assert (document["status"], document["grade"]) == ("closed", "exact")
+    bound = document["bound"]
+    limit = truth.bound.limit if bound["published"] else floor_of(bound["expression"], sizes)
+    assert (
+        document["verdict"]
+        == ["refuted", "tight", "holds"][(limit >= truth.lower) + (limit > truth.lower)]
+    )
+
+
+def claiming_one_less(document):
+    """The same certificate, made to agree with itself about a worst case that is too small."""
+    witness = document["witness"]
+    for key in ("examples", "labels", "predictions"):
+        witness[key].pop()
+    document.update(
+        lower=document["lower"] - 1, upper=document["upper"] - 1, bound=None, verdict=None
+    )
+    return document
+
+
+@pytest.mark.parametrize("name", PROBLEMS)
+def test_a_consistent_story_about_a_smaller_worst_case_is_rejected(name):
+    document = claiming_one_less(certificate(name))
+    for node in document["upper_argument"].get("nodes", ()):
+        node["cap"] -= 1
+    with pytest.raises(
+        FalseCertificate,
+        match=r"bound differs|rank bound is|not covered|dimension differs|negative",
+    ):
+        check(document)
+
+
+@pytest.mark.parametrize("rank", range(4))
+def test_a_refutation_with_dropped_branches_is_rejected(rank):
+    document = certificate("refutation")
+    argument = document["upper_argument"]
+    argument["nodes"] = [node for node in argument["nodes"] if len(node["history"]) != rank]
+    with pytest.raises(FalseCertificate, match=r"not covered|does not start"):
+        check(document)
+
+
+def test_a_refutation_must_cover_its_symmetric_images():
+    document = certificate("refutation")
+    for node in document["upper_argument"]["nodes"]:
+        node["renamings"] = []
+    with pytest.raises(FalseCertificate, match="not covered"):
+        check(document)
+
+
+@pytest.mark.parametrize(
+    "renaming", [[2, 1, 0, 3, 4], [0, 0, 2, 3, 4], [0, 1, 2, 3], [0, 1, 2, 3, 9]]
+)
+def test_a_renaming_must_map_blocks_onto_blocks(renaming):
+    document = worst_case("cover", n=5, k=2, t=3, tie=1).certificate()
+    assert check(document).checked
+    document["upper_argument"]["nodes"][0]["renamings"].append(renaming)
+    with pytest.raises(FalseCertificate, match="renaming is unsound"):
+        check(document)
+
+
+def test_the_rank_bound_is_rejected_off_parities():
+    document = claiming_one_less(certificate("table"))
+    document["upper_argument"] = {"kind": "rank"}
+    assert document["upper"] == document["problem"]["n"]
+    with pytest.raises(FalseCertificate, match="does not apply"):
+        check(document)
+
+
+@pytest.mark.parametrize(
+    ("path", "value", "cause"),
+    [
+        (("grade",), "proved", "grade should be exact"),
+        (("status",), "open", "status should be closed"),
+        (("verdict",), "holds", "verdict should be tight"),
+        (("lower",), 5, "witness has 6 mistakes"),
+        (("upper",), 5, "exceeds the upper bound"),
+        (("upper_argument",), None, "needs its argument"),
+        (("bound", "limit"), 7, "allows 6 mistakes"),
+        (("bound", "published"), True, "not the published bound"),
+        (("assumptions",), ["P = NP"], "assumptions are wrong"),
+        (("witness", "labels"), [0] * 6, "labels are not the target's"),
+        (("witness", "predictions"), [1] * 6, "predicts otherwise"),
+        (("witness", "loop_start"), 0, "does not return"),
+        (("witness", "loop_start"), 6, "loop has no mistake"),
+        (("witness", "loop_start"), 7, "outside the witness"),
+        (("problem", "params"), {"rate": 2}, "built in"),
+        (("problem", "ignore"), ["tie"], "built in"),
+    ],
+)
+def test_a_false_field_is_named(path, value, cause):
+    document = certificate("potential")
+    at(document, path[:-1])[path[-1]] = value
+    with pytest.raises(FalseCertificate, match=cause):
+        check(document)
+
+
+def with_problem(**changes):
+    document = certificate("potential")
+    document["problem"].update(changes)
+    return json.dumps(document)
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        (lambda: _text("potential")[:-30], "not valid JSON"),
+        (lambda: "[" * 10**6, "nested too deeply"),
+        (lambda: "[1]", "not a mistakebound certificate"),
+        (
+            lambda: _text("potential").replace('"version": 1', '"version": 2'),
+            "upgrade mistakebound",
+        ),
+        (lambda: _text("potential").replace('"lower"', '"lower": 1, "lower"'), "key is repeated"),
+        (
+            lambda: _text("potential").replace('"lower"', '"proved": true, "lower"'),
+            "not part of the format",
+        ),
+        (lambda: _text("potential").replace('"lower": 6', '"lower": 6.0'), "must be of type int"),
+        (
+            lambda: _text("potential").replace('"lower": 6', '"lower": ' + "9" * 10**5),
+            "not valid JSON",
+        ),
+        (lambda: _text("potential").replace('"kind": "search"', '"kind": "other"'), "unknown kind"),
+        (lambda: _text("potential").replace('"tool": "', '"tool": "x'), "version number"),
+        (lambda: with_problem(n=10**30), "n must be between"),
+        (lambda: with_problem(n=10**6, k=4000, t=10**6), "too large to recheck"),
+        (lambda: with_problem(n=10**6, t=None, learner="gauss"), "too large to recheck"),
+        (lambda: with_problem(n=10**6, k=4096, t=None, learner="mitm"), "too large to recheck"),
+        (lambda: with_problem(n=10**6, t=None, learner="soa"), "too large"),
+        (lambda: with_problem(t=1), "k <= t <= n"),
+        (lambda: with_problem(tie=2), "tie rule"),
+        (lambda: with_problem(learner="best"), "unknown learner"),
+    ],
+)
+def test_a_malformed_file_is_refused_in_one_line(cli, tmp_path, text, cause):
+    (tmp_path / "c.json").write_text(text())
+    assert cli("recheck", tmp_path / "c.json").refused(cause)
+
+
+def test_a_huge_or_missing_file_is_refused(tmp_path):
+    with pytest.raises(BadInput, match="cannot be read"):
+        load(tmp_path / "c.json")
+    with (tmp_path / "c.json").open("wb") as file:
+        file.truncate(MAX_BYTES + 1)
+    with pytest.raises(BadInput, match="larger than the limit"):
+        load(tmp_path / "c.json")
+
+
+def test_code_that_a_file_names_is_never_run(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    Path("named.py").write_text("open('ran', 'w')")
+    Path("c.json").write_text(with_problem(learner="named.py:Learner", t=None, tie=None))
+    status, lines = report("c.json")
+    assert (status, "UNDECIDED" in lines[0], Path("ran").exists()) == (3, True, False)
+
+
+def test_a_failure_outranks_every_other_status():
+    assert [worst([0, 0]), worst([0, 3]), worst([3, 2]), worst([2, 1, 3])] == [0, 3, 2, 1]
+
+
+def test_the_checker_runs_with_nothing_installed(tmp_path):
+    good, bad = tmp_path / "good.json", tmp_path / "bad.json"
+    good.write_text(_text("refutation"))
+    bad.write_text(json.dumps(claiming_one_less(copy.deepcopy(certificate("potential")))))
+    root = {**os.environ, "PYTHONPATH": str(Path(mistakebound_specs.__file__).parents[1])}
+    command = [sys.executable, "-S", "-m", "mistakebound_specs"]
+    done = subprocess.run([*command, good], env=root, capture_output=True, text=True, check=True)
+    for restated in (
+        "cover on parity with n = 7, k = 2, t = 7",
+        "worst case is 5",
+        "Relies on symmetry",
+    ):
+        assert restated in done.stdout
+    assert subprocess.run([*command, good, bad], env=root, capture_output=True).returncode == 1
+
+
+@pytest.mark.parametrize(
+    "file",
+    sorted((Path(__file__).parents[1] / "data" / "stored").glob("*.json")),
+    ids=lambda f: f.name,
+)
+def test_certificates_from_earlier_releases_still_recheck(file):
+    assert not check(load(file)).missing
