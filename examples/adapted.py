@@ -3,7 +3,7 @@
 mistakebound search examples/adapted.py:Perceptron --class disjunction -n 3 -k 2
 """
 
-from mistakebound.learners.adapters import adapt
+from mistakebound import adapt
 
 
 class SignedPerceptron:

@@ -10,8 +10,10 @@ import threading
 import time
 from collections import Counter, defaultdict, deque
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from fractions import Fraction
 from pathlib import Path
+from subprocess import PIPE
 from types import SimpleNamespace
 
 import numpy as np
@@ -307,6 +309,25 @@ def test_the_field_that_keeps_the_graph_open_is_named():
     assert (result.verdict, result.grade) == ("tight", "conditional")
 
 
+def test_a_count_of_mistakes_that_hides_a_loop_is_named():
+    class Stubborn(Elimination):
+        mistakes = 0
+
+        def update(self, x, y):
+            self.mistakes += int(self.predict(x) != y)
+
+    assert "add --ignore mistakes for" in search(Stubborn, timeout=0.5).notes[0]
+    result = search(Stubborn, ignore=["mistakes"])
+    assert (result.status, result.grade) == ("unbounded", "conditional")
+
+
+def test_a_factory_that_reuses_one_object_is_never_exact():
+    only = Elimination(2)
+    result = search(lambda: only)
+    assert (result.upper, only.kept) == (None, [1, 1])
+    assert "the enclosing variable only" in result.notes[0]
+
+
 def test_a_misspelt_field_is_refused():
     with pytest.raises(BadInput, match=r"did you mean stats\.history"):
         search(Remembers, ignore=["stats.histroy"])
@@ -413,6 +434,29 @@ def test_the_memory_cap_holds(monkeypatch):
     result = search(Hoards, jobs=1)
     assert (result.status, result.lower) == ("open", 2)
     assert "memory cap of 0.0625 GiB" in result.notes[0]
+
+
+@pytest.mark.parametrize("how", [signal.SIGINT, signal.SIGKILL])
+def test_a_hung_learner_does_not_outlive_the_search(how, tmp_path):
+    file, running = tmp_path / "stuck.py", tmp_path / "running"
+    file.write_text(
+        "class Stuck:\n"
+        f"    def predict(self, x): open({str(running)!r}, 'w').close(); return 10**10**10\n"
+        "    def update(self, x, y): pass\n"
+    )
+    command = ["search", f"{file}:Stuck", "--class", "singleton", "-n", "2", "--timeout", "30"]
+    with psutil.Popen([sys.executable, "-m", "mistakebound", *command], stdout=PIPE) as process:
+        while not running.exists() and process.poll() is None:
+            time.sleep(0.02)
+        [learner] = process.children()
+        process.send_signal(how)
+        assert process.communicate(timeout=30)[0] == b""
+    with suppress(psutil.NoSuchProcess):
+        for _ in range(2000):
+            if learner.status() == psutil.STATUS_ZOMBIE:
+                return
+            time.sleep(0.02)
+        pytest.fail("the learner is still running")
 
 
 def lower_bound(queue=None):

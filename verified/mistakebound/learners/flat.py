@@ -18,7 +18,7 @@ _MUTABLE = (np.ndarray, list, set, dict)
 
 def is_flat(learner: object) -> bool:
     """It depends only on what the signature holds."""
-    kind = type(learner)
+    kind: Any = type(learner)
     if not is_pure_python(kind) or slots_of(learner) or not kind.__dictoffset__:
         return False
     return all(map(_is_flat_field, vars(learner).values()))

@@ -96,7 +96,7 @@ class Freezer:
     def _all(self, values: Iterable[Any]) -> list[Frozen]:
         return [value if type(value) in ATOMS else self._any(value) for value in values]
 
-    def _choose(self, kind: type) -> Callable[[Any], Frozen]:
+    def _choose(self, kind: Any) -> Callable[[Any], Frozen]:
         if issubclass(kind, _BY_IDENTITY):
             return self.refer
         if issubclass(kind, np.number | np.bool_):
@@ -251,7 +251,7 @@ def class_attributes(cls: type) -> dict[str, object]:
 
 
 @cache
-def is_pure_python(kind: type) -> bool:
+def is_pure_python(kind: Any) -> bool:
     """Whether `__dict__` and the slots hold everything."""
     flags = (base.__flags__ & (_HEAP_TYPE | _IMMUTABLE_TYPE) for base in kind.__mro__[:-1])
     try:

@@ -2,11 +2,8 @@
 
 import random
 from collections.abc import Sequence
-from typing import Any
 
 from mistakebound.learners.faults import on_sequence
-from mistakebound.learners.fields import all_fields
-from mistakebound.learners.freezing import packed
 from mistakebound.learners.replay import Round, Witness
 from mistakebound.search.blackbox.analysis import Path
 from mistakebound.search.blackbox.closure import Closure
@@ -16,7 +13,6 @@ from mistakebound.search.blackbox.watch import Unrepeatable
 
 _ROUNDS_AROUND_A_LOOP = 256
 _ROUNDS_PAST_A_STATE = 8
-_FEWEST_CHANGES = 4
 
 
 def confirmed(machine: Machine, path: Path) -> Witness:
@@ -61,29 +57,3 @@ def audit(closure: Closure, chance: random.Random, work: int) -> None:
 def _differs(machine: Machine, moves: Sequence[int], how: str) -> Unrepeatable:
     where = on_sequence([divmod(move, 2) for move in moves], machine.problem.concept_class)
     return Unrepeatable(f"a step does not repeat: played again, it {how} {where}")
-
-
-def growing_fields(machine: Machine, path: Path) -> list[str]:
-    """The fields that still take new values on correct rounds, late in a long walk."""
-    concept = machine.problem.concept_class.concept(path.target)
-    history: dict[str, list[int]] = {}
-    for _, learner in machine.live(2 * x + concept(x) for x in path.examples):
-        for name, value in all_fields(learner):
-            history.setdefault(name, []).append(_digest(machine, value))
-    has_correct = not all(path.mistakes[len(path.mistakes) // 2 :])
-    growing = []
-    for name, values in history.items():
-        mistakes = path.mistakes[-len(values) :]
-        late = range(max(len(values) // 2, 1), len(values))
-        changes = [i for i in late if values[i] != values[i - 1]]
-        new = [i for i in changes if values[i] not in values[:i]]
-        unprovoked = [i for i in new if not (mistakes[i] and has_correct)]
-        if new == changes and len(unprovoked) >= _FEWEST_CHANGES:
-            growing.append(name)
-    ignored = tuple(f"{name}." for name in machine.problem.ignore)
-    innermost = [name for name in growing if not any(g.startswith(f"{name}.") for g in growing)]
-    return [name for name in innermost if not f"{name}.".startswith(ignored)]
-
-
-def _digest(machine: Machine, value: Any) -> int:
-    return hash(packed(machine.reader.freezer.freeze(value)))

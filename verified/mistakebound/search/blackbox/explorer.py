@@ -11,10 +11,11 @@ from mistakebound.learners.states import TooDeep
 from mistakebound.limits import OutOfTime, unknown
 from mistakebound.search.blackbox.adversary import Adversary
 from mistakebound.search.blackbox.analysis import Analysis, Path
-from mistakebound.search.blackbox.audit import audit, confirmed, growing_fields
+from mistakebound.search.blackbox.audit import audit, confirmed
 from mistakebound.search.blackbox.closure import Closure, can_be_listed
 from mistakebound.search.blackbox.findings import Findings
 from mistakebound.search.blackbox.graph import Graph
+from mistakebound.search.blackbox.growth import growing_fields
 from mistakebound.search.blackbox.journal import OutOfRoom
 from mistakebound.search.blackbox.machines import Machine, UserMachine
 from mistakebound.search.blackbox.shortest import Hunt, first_to_exceed, shrink
@@ -28,7 +29,6 @@ _SECONDS_IN_A_TURN = 1.0
 _GRACE = 2**16  # rounds to spend on the exact value once the verdict is settled, ...
 _SECONDS_OF_GRACE = 3.0  # ... or seconds, for a slow learner
 _LONGEST_COUNTEREXAMPLE = 10**5
-_DIAGNOSED_ROUNDS = 64
 
 
 class Explorer:
@@ -152,10 +152,10 @@ class Explorer:
                 self._note("The state graph is too large for recheck.")
 
     def _walked(self, path: Path, was_cut: bool) -> None:
-        if was_cut and not self.findings.growing and isinstance(self._machine, UserMachine):
-            length = min(len(path.examples), 4 * _DIAGNOSED_ROUNDS)
-            start = Path(path.target, path.examples[:length], path.mistakes[:length])
-            self._update(growing=tuple(growing_fields(self._machine, start)))
+        could_close = can_be_listed(self._machine.problem.concept_class)
+        is_users = isinstance(self._machine, UserMachine)
+        if was_cut and could_close and is_users and not self.findings.growing:
+            self._update(growing=growing_fields(self._machine, path))
         if any(path.mistakes):
             looped = path.loop_start is not None
             self._offer(path if looped else first_to_exceed(path, sum(path.mistakes) - 1))
@@ -170,17 +170,8 @@ class Explorer:
             is_better = best.loop_start is None and mistakes + even_if_level > best.mistakes
         if is_better:
             self._update(witness=confirmed(self._machine, path))
-        limit = self._limit
-        if limit is None or limit >= max(mistakes, _LONGEST_COUNTEREXAMPLE):
-            return
-        if mistakes > limit or (
-            (start := path.loop_start) is not None
-            and (
-                limit * (len(path.examples) - start)
-                < _LONGEST_COUNTEREXAMPLE * sum(path.mistakes[start:])
-            )
-        ):
-            self._refute(first_to_exceed(path, limit))
+        if self._limit is not None and _can_exceed(path, self._limit):
+            self._refute(first_to_exceed(path, self._limit))
 
     def _refute(self, path: Path) -> None:
         if self._counterexample is None or len(path.examples) < len(self._counterexample.examples):
@@ -229,3 +220,9 @@ class Explorer:
     def _update(self, **changes: object) -> None:
         self.findings = replace(self.findings, **changes)  # type: ignore[arg-type]
         self._publish(self.findings)
+
+
+def _can_exceed(path: Path, limit: int) -> bool:
+    """Whether it breaks the bound, as it is or within a number of laps that can be shown."""
+    lap = () if path.loop_start is None else path.mistakes[path.loop_start :]
+    return sum(path.mistakes) > limit or limit * len(lap) < _LONGEST_COUNTEREXAMPLE * sum(lap)
