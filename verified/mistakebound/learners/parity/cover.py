@@ -30,7 +30,6 @@ class Cover(ParityLearner):
         padding = 64 * self._words * np.arange(t) - (np.cumsum(sizes) - sizes)
         self._positions = np.arange(n) + np.repeat(padding, sizes)
         self.inner, self.leaves = _tree(sizes, k, self._words)
-        self._top_dimension = int(self.leaves.dimension.max())
 
     def _pack(self, bits: Bits) -> Words:
         padded = np.zeros(64 * self._width, np.uint8)
@@ -42,11 +41,7 @@ class Cover(ParityLearner):
         self.inner.new_pivot.fill(NONE)
 
         def count(span: tuple[int, int]) -> tuple[Integers, int]:
-            stack = np.zeros((self.k, self._width + 1), np.uint64)
-            stack[0, :-1] = equation
-            counts = np.zeros((self._top_dimension + 1, 4), np.int64)
-            operations = loops.descend(self.inner, self.leaves, stack, *span)
-            return counts, operations + loops.tally(self.leaves, *span, counts)
+            return loops.vote(self.inner, self.leaves, self.k, equation, *span)
 
         first, *others = self._spans()
         if others:
@@ -56,21 +51,21 @@ class Cover(ParityLearner):
                 parts = [count(first), *running]
         else:
             parts = [count(first)]
-        votes = [0, 0]
+        for_0 = for_1 = 0
         for counts, operations in parts:
             self.operations += operations
-            for dimension in set(counts.nonzero()[0].tolist()):
-                forces_0, forces_1, *halved = counts[dimension].tolist()
-                shared = (sum(halved) << dimension) >> 1
-                votes[0] += (forces_0 << dimension) + shared
-                votes[1] += (forces_1 << dimension) + shared
-        return votes[0], votes[1]
+            for dimension, force_0, force_1, halved in counts.tolist():
+                for_0 += (2 * force_0 + halved) << dimension >> 1
+                for_1 += (2 * force_1 + halved) << dimension >> 1
+        return for_0, for_1
 
     def _spans(self) -> list[tuple[int, int]]:
         """Ranges of leaves, one for each thread, that begin on a tile."""
         count, alive = len(self.leaves.dimension), int(self.leaves.alive_before[-1])
         tiles, pivots, words, lanes = self.leaves.rows.shape
-        threads = max(1, min(self.threads, tiles, alive * pivots * words // _WORDS_PER_THREAD))
+        threads = min(self.threads, tiles, alive * pivots * words // _WORDS_PER_THREAD)
+        if threads < 2:
+            return [(0, count)]
         return list(pairwise([*(tiles * i // threads * lanes for i in range(threads)), count]))
 
     def _keep(self, y: int) -> None:
@@ -135,7 +130,7 @@ def _tree(sizes: Integers, k: int, words: int) -> tuple[Inner, Leaves]:
         dimensions = dimensions[parents] + sizes[blocks]
     nodes = np.concatenate(levels, axis=1)
     depths, blocks, firsts, ends = nodes.take(np.argsort(nodes[2], kind="stable"), axis=1)
-    row_words = (depths > 0) * most_rows * words * (t - blocks)
+    row_words = np.where(depths > 0, most_rows * (t - blocks), t) * words  # the root has a zero row
     inner = Inner(
         depths,
         blocks,

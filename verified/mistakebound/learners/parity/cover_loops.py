@@ -55,11 +55,32 @@ class Leaves(NamedTuple):
 
 
 @compiled
-def descend(inner: Inner, leaves: Leaves, stack: Words, start: int, stop: int) -> int:
-    """Bring the equation in stack[0], whose last word is its right-hand side, down to the leaves
-    start..stop-1. Returns the number of word operations."""
-    levels, width = stack.shape[0], stack.shape[1] - 1
-    words, lanes = leaves.equations.shape[1], leaves.equations.shape[2]
+def vote(
+    inner: Inner, leaves: Leaves, k: int, x: Words, start: int, stop: int
+) -> tuple[Integers, int]:
+    """Reduce the equation <g, x> = 0 for the leaves start..stop-1.
+
+    Returns a row (dimension, spaces that force 0, that force 1, that are halved) for each
+    dimension that occurs, and the number of word operations.
+    """
+    counts = np.zeros((k * leaves.rows.shape[1] + 1, 4), np.int64)
+    operations = _descend(inner, leaves, k, x, start, stop) + _tally(leaves, start, stop, counts)
+    used = 0
+    for d in range(len(counts)):
+        zeros, ones, halved = counts[d, 0], counts[d, 1], counts[d, 2] + counts[d, 3]
+        counts[used, 0], counts[used, 1], counts[used, 2], counts[used, 3] = d, zeros, ones, halved
+        used += zeros + ones + halved > 0
+    return counts[:used], operations
+
+
+@compiled
+def _descend(inner: Inner, leaves: Leaves, k: int, x: Words, start: int, stop: int) -> int:
+    """Bring the equation down to the leaves. The stack holds it as it is at each depth."""
+    width, words = len(x), leaves.equations.shape[1]
+    stack, stack_sides = np.empty(k * width, np.uint64), np.zeros(k, np.uint8)
+    for i in range(width):
+        stack[i] = x[i]
+    rows, equations, outcome = inner.rows, leaves.equations, leaves.outcome
     operations, node = 0, 0
     while node < len(inner.depth):
         low, high = max(inner.first_leaf[node], start), min(inner.end_leaf[node], stop)
@@ -67,95 +88,131 @@ def descend(inner: Inner, leaves: Leaves, stack: Words, start: int, stop: int) -
         if low >= high or leaves.alive_before[low] == leaves.alive_before[high]:
             node = inner.after_subtree[node]
             continue
-        depth, own = inner.depth[node], inner.block[node] * words
+        depth, new_pivot = inner.depth[node], NONE
+        own = depth * width + inner.block[node] * words
         if depth > 0:
-            for i in range(own, width + 1):
-                stack[depth, np.uint64(i)] = stack[depth - 1, np.uint64(i)]
-            pivot, steps = _reduce_inner(inner, node, stack, depth, own)
-            operations += (steps + 1) * (width - own)
-            if pivot != NONE:
-                inner.new_pivot[node] = pivot
-                for leaf in range(low, high):
-                    leaves.outcome[np.uint64(leaf)] = HALVED_ABOVE
-                node = inner.after_subtree[node]
-                continue
-        if depth == levels - 1:
-            tile, lane = divmod(low, lanes)
+            length, first = (depth + 1) * width - own, inner.first_row_word[node]
+            for i in range(length):
+                stack[np.uint64(own + i)] = stack[np.uint64(own - width + i)]
+            side = stack_sides[depth - 1]
+            for word in range(words):
+                here, pivots = first + 64 * word * length + word, inner.pivots[node, word]
+                used = _eliminate(stack, own + word, length - word, rows, here, length, pivots)
+                side ^= count_ones(used & inner.sides[node, word]) & 1
+                operations += count_ones(pivots) + (count_ones(used) + 1) * length
+                left = stack[own + word]
+                if left != ZERO:
+                    new_pivot = 64 * word + lowest_one(left)
+                    one = left & (ZERO - left)
+                    for i in range(length):
+                        rows[np.uint64(first + new_pivot * length + i)] = stack[np.uint64(own + i)]
+                    inner.sides[node, word] = inner.sides[node, word] & ~one | one * np.uint64(side)
+                    break
+            stack_sides[depth] = side
+        if new_pivot != NONE:
+            inner.new_pivot[node] = new_pivot
             for leaf in range(low, high):
-                source = own + (leaf - inner.first_leaf[node] + 1) * words
-                for word in range(words):
-                    leaves.equations[tile, word, lane] = stack[depth, source + word]
-                leaves.equation_sides[leaf] = stack[depth, width]
-                leaves.outcome[leaf] = HALVED
-                tile, lane = (tile + 1, 0) if lane + 1 == lanes else (tile, lane + 1)
+                outcome[np.uint64(leaf)] = HALVED_ABOVE
+            node = inner.after_subtree[node]
+            continue
+        if depth == k - 1:
+            source = own + (low - inner.first_leaf[node] + 1) * words
+            _hand_out(stack, source, equations, low, high)
+            for leaf in range(low, high):
+                leaves.equation_sides[np.uint64(leaf)] = stack_sides[depth]
+                outcome[np.uint64(leaf)] = HALVED
             operations += (high - low) * words
         node += 1
     return operations
 
 
 @compiled
-def _reduce_inner(inner: Inner, node: int, stack: Words, depth: int, own: int) -> tuple[int, int]:
-    """Clear the node's block. Failing that, leave the new row in place and return its pivot."""
-    rows, width, steps = inner.rows, stack.shape[1] - 1, 0
-    length, first = width - own, inner.first_row_word[node]
-    for word in range(inner.pivots.shape[1]):
-        pivots, sides = inner.pivots[node, word], inner.sides[node, word]
-        while stack[depth, own + word] != ZERO:
-            bit = np.uint64(lowest_one(stack[depth, own + word]))
-            pivot = 64 * word + signed(bit)
-            row = first + pivot * length
-            if (pivots >> bit) & ONE == ZERO:
-                for i in range(length):
-                    rows[np.uint64(row + i)] = stack[depth, np.uint64(own + i)]
-                inner.sides[node, word] = sides & ~(ONE << bit) | stack[depth, width] << bit
-                return pivot, steps
-            for i in range(length):
-                stack[depth, np.uint64(own + i)] ^= rows[np.uint64(row + i)]
-            stack[depth, width] ^= (sides >> bit) & ONE
-            steps += 1
-    return NONE, steps
+def _hand_out(stack: Words, source: int, equations: Words, low: int, high: int) -> None:
+    """Copy consecutive blocks of the stack to the leaves low..high-1, one each."""
+    words, lanes = equations.shape[1], equations.shape[2]
+    for tile in range(low // lanes, (high - 1) // lanes + 1):
+        first = source + (tile * lanes - low) * words
+        for word in range(words):
+            for lane in range(max(low - tile * lanes, 0), min(high - tile * lanes, lanes)):
+                equations[tile, word, np.uint64(lane)] = stack[
+                    np.uint64(first + lane * words + word)
+                ]
 
 
 @compiled
-def tally(leaves: Leaves, start: int, stop: int, counts: Integers) -> int:
-    """Finish the elimination in each leaf, and count the spaces by outcome and dimension."""
-    words, lanes = leaves.equations.shape[1], leaves.equations.shape[2]
+def _eliminate(
+    stack: Words, at: int, length: int, rows: Words, first: int, stride: int, pivots: np.uint64
+) -> np.uint64:
+    """Clear the pivots from stack[at], changing `length` words. Returns the rows that it used."""
+    # One word decides which rows are needed. No address depends on the data, so loads overlap.
+    word, used = stack[at], ZERO
+    while pivots != ZERO:
+        one = pivots & (ZERO - pivots)
+        row = rows[np.uint64(first + lowest_one(pivots) * stride)]
+        mask = ZERO - np.uint64(word & one != ZERO)
+        word, used, pivots = word ^ (row & mask), used | (one & mask), pivots ^ one
+    stack[at] = word
+    waiting = used
+    while waiting != ZERO:  # four rows at once; `rows` begins with a row of zeros to fill up with
+        a, waiting = _next_row(waiting, first, stride)
+        b, waiting = _next_row(waiting, first, stride)
+        c, waiting = _next_row(waiting, first, stride)
+        d, waiting = _next_row(waiting, first, stride)
+        for offset in range(length - 1):
+            i = np.uint64(offset + 1)
+            stack[np.uint64(at) + i] ^= rows[a + i] ^ rows[b + i] ^ rows[c + i] ^ rows[d + i]
+    return used
+
+
+@compiled
+def _next_row(waiting: np.uint64, first: int, stride: int) -> tuple[np.uint64, np.uint64]:
+    row = np.uint64(first + lowest_one(waiting) * stride) if waiting != ZERO else ZERO
+    return row, waiting & (waiting - ONE)
+
+
+@compiled
+def _tally(leaves: Leaves, start: int, stop: int, counts: Integers) -> int:
+    """Finish the elimination in each leaf, and count the spaces by dimension and outcome."""
+    equations, outcome, sides = leaves.equations, leaves.outcome, leaves.equation_sides
+    words, lanes = equations.shape[1], equations.shape[2]
+    left, used_sides = np.empty(lanes, np.uint64), np.empty(lanes, np.uint64)
     operations = 0
     for low in range(start, stop, lanes):
-        tile, high = low // lanes, min(low + lanes, stop)
-        if leaves.alive_before[low] == leaves.alive_before[high]:
+        tile, run = low // lanes, min(lanes, stop - low)
+        if leaves.alive_before[low] == leaves.alive_before[low + run]:
             continue
         reached = False
-        for leaf in range(low, high):
-            reached |= leaves.outcome[np.uint64(leaf)] == HALVED
+        for lane in range(run):
+            reached |= outcome[np.uint64(low + lane)] == HALVED
         if reached:
-            operations += _reduce_tile(leaves, tile)
-        for leaf in range(low, high):
-            if leaves.dimension[leaf] == NONE:
-                continue
-            if leaves.outcome[leaf] == HALVED:
-                left, used_sides = ZERO, ZERO
-                for word in range(words):
-                    equation = leaves.equations[tile, word, leaf - low]
-                    left |= equation & ~leaves.pivots[tile, word, leaf - low]
-                    used_sides ^= equation & leaves.sides[tile, word, leaf - low]
-                leaves.equation_sides[leaf] ^= count_ones(used_sides) & 1
-                leaves.outcome[leaf] = leaves.equation_sides[leaf] if left == ZERO else HALVED
-            counts[leaves.dimension[leaf], leaves.outcome[leaf]] += 1
-        operations += (high - low) * words
+            operations += _reduce_tile(leaves.rows, leaves.pivots, equations, tile)
+            left[:], used_sides[:] = ZERO, ZERO
+            for word in range(words):
+                for lane in range(lanes):
+                    left[lane] |= equations[tile, word, lane] & ~leaves.pivots[tile, word, lane]
+                    used_sides[lane] ^= equations[tile, word, lane] & leaves.sides[tile, word, lane]
+            for lane in range(run):
+                leaf = np.uint64(low + lane)
+                sides[leaf] ^= count_ones(used_sides[lane]) & 1
+                is_forced = (outcome[leaf] == HALVED) & (left[lane] == ZERO)
+                outcome[leaf] = sides[leaf] if is_forced else outcome[leaf]
+        for lane in range(run):
+            leaf = np.uint64(low + lane)
+            if leaves.dimension[leaf] != NONE:
+                counts[np.uint64(leaves.dimension[leaf]), outcome[leaf]] += 1
+        operations += run * words
     return operations
 
 
 @compiled
-def _reduce_tile(leaves: Leaves, tile: int) -> int:
+def _reduce_tile(rows: Words, pivots: Words, equations: Words, tile: int) -> int:
     """Rows lack their pivot's 1, so an equation keeps a 1 at the pivot of each row that it used."""
-    rows, equations = leaves.rows, leaves.equations
     words, lanes = equations.shape[1], equations.shape[2]
     operations = 0
     for word in range(words):
         in_use = ZERO
         for lane in range(lanes):
-            in_use |= leaves.pivots[tile, word, lane]
+            in_use |= pivots[tile, word, lane]
         while in_use != ZERO:
             pivot = 64 * word + lowest_one(in_use)
             bit = np.uint64(pivot % 64)
@@ -176,32 +233,32 @@ def _reduce_tile(leaves: Leaves, tile: int) -> int:
 @compiled
 def keep(inner: Inner, leaves: Leaves, y: int) -> int:
     """Give the label y to the equations that the last vote reduced, and store them."""
-    words, lanes = leaves.equations.shape[1], leaves.equations.shape[2]
     for node in range(len(inner.depth)):
         pivot = inner.new_pivot[node]
         if pivot != NONE:
             inner.pivots[node, pivot // 64] |= ONE << np.uint64(pivot % 64)
             inner.sides[node, pivot // 64] ^= np.uint64(y) << np.uint64(pivot % 64)
-    alive, count = 0, len(leaves.dimension)
-    for low in range(0, count, lanes):
-        tile = low // lanes
-        for leaf in range(low, min(low + lanes, count)):
-            outcome, lane = leaves.outcome[leaf], leaf - low
-            if leaves.dimension[leaf] == NONE or outcome == 1 - y:
-                leaves.dimension[leaf] = NONE
-            elif outcome >= HALVED_ABOVE:
-                leaves.dimension[leaf] -= 1
-                pivot = NONE
-                for word in range(words if outcome == HALVED else 0):
-                    row = leaves.equations[tile, word, lane] & ~leaves.pivots[tile, word, lane]
-                    if pivot == NONE and row != ZERO:
-                        pivot, one = 64 * word + lowest_one(row), row & (ZERO - row)
-                        leaves.pivots[tile, word, lane] |= one
-                        side = np.uint64(leaves.equation_sides[leaf] ^ y)
-                        leaves.sides[tile, word, lane] |= one * side
-                        row ^= one
-                    if pivot != NONE:
-                        leaves.rows[tile, pivot, word, lane] = row
-            alive += leaves.dimension[leaf] != NONE
-            leaves.alive_before[leaf + 1] = alive
-    return signed(len(inner.depth) + count * words)
+    equations, outcome, dimension = leaves.equations, leaves.outcome, leaves.dimension
+    words, lanes = equations.shape[1], equations.shape[2]
+    for leaf in range(len(dimension)):
+        is_empty = (dimension[leaf] == NONE) | (outcome[leaf] == 1 - y)
+        dimension[leaf] = NONE if is_empty else dimension[leaf] - (outcome[leaf] >= HALVED_ABOVE)
+    alive, tile, lane = 0, 0, 0
+    for leaf in range(len(dimension)):
+        alive += dimension[leaf] != NONE
+        leaves.alive_before[leaf + 1] = alive
+        if outcome[leaf] == HALVED and dimension[leaf] != NONE:
+            pivot = NONE
+            for word in range(words):
+                row = equations[tile, word, lane] & ~leaves.pivots[tile, word, lane]
+                if pivot == NONE and row != ZERO:
+                    pivot, one = 64 * word + lowest_one(row), row & (ZERO - row)
+                    leaves.pivots[tile, word, lane] |= one
+                    leaves.sides[tile, word, lane] |= one * np.uint64(
+                        leaves.equation_sides[leaf] ^ y
+                    )
+                    row ^= one
+                if pivot != NONE:
+                    leaves.rows[tile, np.uint64(pivot), word, lane] = row
+        tile, lane = (tile + 1, 0) if lane + 1 == lanes else (tile, lane + 1)
+    return signed(len(inner.depth) + len(dimension) * words)

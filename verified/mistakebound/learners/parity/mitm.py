@@ -15,12 +15,16 @@ from mistakebound.learners.parity.sparse import Packed, SparseParities
 Positions = NDArray[np.uint32]
 Matches = NDArray[np.uint32]  # [match]: start and end of a class, start and end of its partner
 
+_SPARSEST = 16  # parities without a partner are dropped once fewer than 1 in this many has one
+
 
 class MeetInTheMiddle(ParityLearner):
     def __init__(self, n: int, k: int, tie: int = 0) -> None:
         super().__init__(n, tie)
         self.parities = SparseParities(n, -(-k // 2))
         count = len(self.parities)
+        # Rounds alternate between two buffers, since fresh memory costs more than filling it.
+        self._match_buffers = [np.empty((count + 1, 4), np.uint32) for _ in range(2)]
         self.matches = np.array([[0, count, 0, count]], np.uint32)
         # Until a label is 1, each class is its own partner. From then on, a match of two
         # different classes is stored once and counts twice.
@@ -43,10 +47,11 @@ class MeetInTheMiddle(ParityLearner):
         self._spare = old.reshape(-1)
         # When a label first is 1, the two ways to split a self-match mirror each other.
         ways = 1 if self._self_matched and y else 2
-        refined = np.empty((ways * len(self.matches) + 1, 4), np.uint32)
+        self._match_buffers.reverse()
+        refined = self._match_buffers[0]
         kept, matched = _refine(self.matches, self._ones_before, count, y, ways, refined)
         self.matches, self._self_matched = refined[:kept], self._self_matched and not y
-        if 4 * matched <= count and not self._self_matched:
+        if _SPARSEST * matched <= count and not self._self_matched:
             self.operations += packed.size
             packed = _gather(packed, self.matches, matched)
         self.parities.packed = packed

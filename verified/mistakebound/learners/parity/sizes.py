@@ -33,4 +33,4 @@ def sparse_bytes(n: int, weight: int) -> int:
     for ones in range(weight + 1):
         if (count := count + comb(n, ones)) >= 2**31:  # positions among them are 32-bit
             return max(comb(n, min(weight, n // 2)) * 50, _BEYOND_ANY_MACHINE)
-    return count * (12 * index_layout(n, weight)[2] + 40) + 16 * n
+    return count * (12 * index_layout(n, weight)[2] + 48) + 16 * n
