@@ -5,9 +5,9 @@ import textwrap
 from collections.abc import Mapping
 
 from mistakebound.proofs.kernel.rules import definition
-from mistakebound.proofs.kernel.terms import BOOL, Function, Term, is_bound, subterms
+from mistakebound.proofs.kernel.terms import Function, Term, is_bound, subterms
 from mistakebound.proofs.library.arithmetic import C, pow2, power
-from mistakebound.proofs.library.reals import real_power
+from mistakebound.proofs.library.reals import raised, real_power
 from mistakebound.proofs.library.sums import FOLDS, All, Count
 from mistakebound.proofs.tactics import conjuncts, sides
 
@@ -87,14 +87,14 @@ def _text(term: Term, names: Mapping[Term, str]) -> tuple[str, int]:
     if op == "to_real":
         return _text(args[0], names)
     if op == "lambda":
-        return "{} -> {}".format(*_entry(term, names)), _LOOSE
+        return "{} -> {}".format(*_entry(term, term, names)), _LOOSE
     if op in FOLDS:
-        index, entry = _entry(args[0], names)
+        index, entry = _entry(args[0], term, names)
         scope = f"{index} < {part(1, 6)}: {entry}"
         if op is Count:
             return f"#{{{scope}}}", _ATOM
         return f"{'all' if op is All else 'sum'}({scope})", _ATOM
-    if op in (pow2, power, real_power):
+    if op in (pow2, power, real_power, raised):
         return f"{2 if op is pow2 else part(0, _ATOM)}^{part(-1, _ATOM)}", _POWER
     if op is C:
         return f"C({part(1)}, {part(0)})", _ATOM
@@ -112,13 +112,13 @@ def _text(term: Term, names: Mapping[Term, str]) -> tuple[str, int]:
         if low.args[1] is high.args[0]:
             return f"{part(0)} < {_show(high.args[1], names, 6)}", _NOT
     symbol, binding = _INFIX[op]
-    chains = binding > 5 or (args[0].sort == BOOL and op in ("and", "or"))
+    chains = op in ("+", "-", "*", "/", "and", "or")
     return f"{part(0, binding + (not chains))} {symbol} {part(1, binding + 1)}", binding
 
 
-def _entry(sequence: Term, names: Mapping[Term, str]) -> tuple[str, str]:
+def _entry(sequence: Term, within: Term, names: Mapping[Term, str]) -> tuple[str, str]:
     """A name for the index of a sequence that hides no other, and the entry at that index."""
-    taken = {v.value for v in sequence.free if not is_bound(v)} | set(names.values())
+    taken = {v.value for v in within.free if not is_bound(v)} | set(names.values())
     index = sequence.value if sequence.op == "lambda" else "i"
     while index in taken:
         index += "'"

@@ -2,8 +2,10 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import reduce
+from operator import or_
 
-from mistakebound.proofs.kernel.terms import ProofError, Term, term
+from mistakebound.proofs.kernel.terms import ProofError, Term, require
 from mistakebound.proofs.library.sums import Some
 
 
@@ -34,12 +36,7 @@ class Bits:
         return bool(self)
 
 
-def _constant(value: int) -> Bits:
-    def at(i: Term) -> Term:
-        result = term(value < 0)
-        for place in range(value.bit_length() + 1):
-            if bool(value >> place & 1) != (value < 0):
-                result = result != (i == place)
-        return result
-
-    return Bits(at)
+def _constant(mask: int) -> Bits:
+    require(mask > 0, "only a positive constant can mask a symbolic integer")
+    places = [place for place in range(mask.bit_length()) if mask >> place & 1]
+    return Bits(lambda i: reduce(or_, (i == place for place in places)))

@@ -14,6 +14,7 @@ from mistakebound.proofs.theorems import (
     probability,
     rank,
     spaces,
+    tightness,
 )
 
 
@@ -90,6 +91,11 @@ TOPICS = {
         f"{_COVER}, {_ANY_GAME}",
         (cover.theorem_2_1, cover.theorem_2_1_on_contiguous_blocks),
     ),
+    "tightness": Topic(
+        "The printed bound is attained only if t divides n and C(t, k) is a power of 2",
+        f"{_COVER}, {_ANY_GAME}",
+        (tightness.printed_bound_needs_no_rounding,),
+    ),
     "cover-prior": Topic(
         "cover is weighted halving, with the total weight in closed form and least weight 1",
         _COVER,
@@ -114,7 +120,7 @@ TOPICS = {
     ),
     "corollary-2.2": Topic(
         "With t = ceil(k n^(c/k) / e) clamped to [k, n], there are at most n^c subspaces and "
-        "e n^(1-c/k) + k + ceil(c log n) mistakes; for whole c < k = O(log n), O(n^(1-c/k))",
+        "e n^(1-c/k) + k + ceil(c log n) mistakes",
         "all 1 <= k <= n and c >= 0",
         (corollaries.corollary_2_2,),
         ("POSITIVE_EXPONENT", "LOWER_ORDER", "SUBLINEAR"),
@@ -139,10 +145,15 @@ TOPICS = {
         "all k <= n and deterministic learners",
         (lower_bound.unit_vectors_are_shattered, lower_bound.k_mistakes_are_forced),
     ),
+    "log-n-points": Topic(
+        "PAR(1) shatters d points whenever 2^d <= n, so no mistake bound for it is O(1)",
+        "all d and n",
+        (lower_bound.log_n_points_are_shattered,),
+    ),
     "pac-exponents": Topic(
         "The counts and exponents behind Theorems 2.4 and 2.5: #PAR(l) <= (n + 1)^l; "
-        "n^(1-1/k) + k - 1 random coordinates hold the target with chance 1/n; and for k >= 2 "
-        "converted cover has the exponents 1 - 1/k and 4 - 3/k",
+        "n^(1-1/k) + k - 1 random coordinates hold the target with chance at least 1/n; and "
+        "for k >= 2 converted cover has the exponents 1 - 1/k and 4 - 3/k",
         "all n and k",
         (
             corollaries.parities_are_few,

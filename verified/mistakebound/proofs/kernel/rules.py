@@ -29,7 +29,7 @@ from mistakebound.proofs.kernel.terms import (
     term,
 )
 
-RESOURCE_LIMIT = 5_000_000  # for one obligation, in Z3's units, which do not depend on the clock
+RESOURCE_LIMIT = 1_000_000  # for one obligation, in Z3's units, which do not depend on the clock
 
 
 class Unproved(ProofError):

@@ -79,7 +79,17 @@ binomial_range = Lemma(
     lambda _: [induction(n, {}, {"k": k - 1}), C],
     binomial(n, k),
 )
-absorption = Lemma(
-    implies([n >= 0], k * binomial(n, k) == (n - k + 1) * binomial(n, k - 1)),
-    lambda _: [induction(n, {}, {"k": k - 1}), C],
-)
+
+
+@lemma(implies([n >= 0], k * binomial(n, k) == (n - k + 1) * binomial(n, k - 1)))
+def absorption(goal: Term) -> Step:
+    at_zero = Lemma(implies([n == 0], goal.args[1]), lambda _: C)
+    adds = Lemma(
+        implies(
+            [k * a == (n - k) * b, (k - 1) * b == (n - k + 1) * d],
+            k * (a + b) == (n - k + 1) * (b + d),
+        ),
+        lambda _: [],
+    )
+    row = {name: binomial(n - 1, k - back) for back, name in enumerate("abd")}
+    return [induction(n, {}, {"k": k - 1}), C, at_zero, adds(**row)]

@@ -147,7 +147,7 @@ _dimension = put(dimension, block=contiguous)
         below(weight(s, n % t), weight(s, t) + 1),
     )
 )
-def _dimension_by_weights(_: Term) -> Step:
+def dimension_by_weights(_: Term) -> Step:
     chosen, larger = Count(lambda j: bit(s, j), t), Count(lambda j: bit(s, j) & (j < m), t)
     first = Lemma(
         larger == Count(lambda j: bit(s, j), ite(t < m, t, m)),
@@ -174,7 +174,7 @@ def total_in_closed_form(_: Term) -> Step:
 
     def one_set(s: Term) -> Step:
         sized = size_of_M(block=contiguous, s=s)
-        return [sized, _dimension_by_weights(s=s), contiguous_is_partition]
+        return [sized, dimension_by_weights(s=s), contiguous_is_partition]
 
     def one_group(j: Term) -> Step:
         return [count_by_weights(n=t, m=n % t, j=j), division(a=n, b=t)]

@@ -12,7 +12,7 @@ from mistakebound.proofs.library.arithmetic import (
     ceil_log2_means,
     pow2,
 )
-from mistakebound.proofs.library.variables import a, alpha, beta, c, k, n, t
+from mistakebound.proofs.library.variables import a, alpha, beta, c, delta, k, n, t
 from mistakebound.proofs.tactics import Lemma, Step, both, implies, induction, lemma
 
 exp = declare("exp", (REAL,), REAL)
@@ -35,12 +35,18 @@ real_power = recursive(
 )
 
 
-def algebra(premises: list[Term], *conclusions: Value) -> Lemma:
-    """A fact of real arithmetic, on its own so that the solver sees nothing else."""
-    return Lemma(implies(premises, *conclusions), lambda _: [])
+def algebra(premises: list[Term], *conclusions: Value, using: Step = ()) -> Lemma:
+    """A fact of arithmetic, on its own so that the solver sees nothing else."""
+    return Lemma(implies(premises, *conclusions), lambda _: using)
 
 
 real_scale = algebra([alpha <= beta, c >= 0], c * alpha <= c * beta, alpha * c <= beta * c)
+
+not_negative = algebra([alpha >= 0, beta >= 0], alpha * beta >= 0)
+quotient = algebra([beta > 0], alpha / beta * beta == alpha, (alpha / beta >= 0) == (alpha >= 0))
+regroup = algebra(
+    [delta * beta == alpha], c * delta * beta == c * alpha, beta * (delta * c) == alpha * c
+)
 
 exp_zero = Lemma(exp(0) == 1, lambda _: [exp_adds(alpha=0, beta=0), exp_above(alpha=0)])
 exp_positive = Lemma(
@@ -78,13 +84,20 @@ ln_sign = Lemma(
 _pow2_is_real = Lemma(pow2(n) == real_power(2, n), lambda _: [induction(n), pow2, real_power])
 
 
-@lemma(implies([a >= 1, alpha >= 0, a <= exp(alpha)], ceil_log2(a) <= ceil(alpha / ln(2))))
+@lemma(
+    implies(
+        [a >= 1, c >= 0, alpha >= 1, a <= raised(alpha, c)], ceil_log2(a) <= ceil(c * log2(alpha))
+    )
+)
 def ceil_log2_at_most(_: Term) -> Step:
-    m = ceil(alpha / ln(2))
-    undivide = algebra([beta > 0, alpha >= 0, alpha / beta <= c], alpha <= c * beta, c >= 0)
+    m = ceil(c * log2(alpha))
     return [
-        [ceil, ln_sign, exp_of_ln, undivide(beta=ln(2), c=m), ceil_log2_means(m=m)],
-        [_pow2_is_real(n=m), power_of_exp(alpha=ln(2), n=m), exp_grows(beta=m * ln(2))],
+        [ceil, raised, log2, ln_sign, exp_of_ln, quotient(alpha=ln(alpha), beta=ln(2))],
+        [not_negative(alpha=c, beta=log2(alpha)), ceil_log2_means(m=m)],
+        regroup(alpha=ln(alpha), beta=ln(2), delta=log2(alpha)),
+        real_scale(alpha=c * log2(alpha), beta=m, c=ln(2)),
+        [_pow2_is_real(n=m), power_of_exp(alpha=ln(2), n=m)],
+        exp_grows(alpha=c * ln(alpha), beta=m * ln(2)),
     ]
 
 

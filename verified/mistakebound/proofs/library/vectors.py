@@ -124,7 +124,7 @@ dot_unit = Lemma(
     ],
 )
 
-_top_bit = Lemma(
+top_bit = Lemma(
     implies(
         [vector(g), n >= 0, i >= 0],
         implies([i >= n], ~bit(g, i)),
@@ -140,7 +140,7 @@ pack_bits = Lemma(
     implies([i >= 0], bit(pack(A, n), i) == ((i < n) & A(i))),
     lambda _: [
         induction(n),
-        [pack, pack_range, _top_bit(g=pack(A, n - 1), n=n - 1), _top_bit(g=0, n=0), pow2(0)],
+        [pack, pack_range, top_bit(g=pack(A, n - 1), n=n - 1), top_bit(g=0, n=0), pow2(0)],
     ],
     bit(pack(A, n), i),
 )
@@ -161,11 +161,11 @@ def pack_inverts(goal: Term) -> Step:
         [vector(rest, n - 1), m <= n - 1],
         pack(lambda i: bit(g, i), m) == pack(lambda i: bit(rest, i), m),
     )
-    low_bits = Lemma(same, lambda _: [induction(m), pack, _top_bit(g=rest, n=n - 1, i=m - 1)])
+    low_bits = Lemma(same, lambda _: [induction(m), pack, top_bit(g=rest, n=n - 1, i=m - 1)])
     return [
         induction(n, {}, {"g": rest}),
         [pack, pow2(n), low_bits(m=n - 1)],
-        [_top_bit(n=n - 1, i=n - 1), _top_bit(g=rest, n=n - 1, i=n - 1)],
+        [top_bit(n=n - 1, i=n - 1), top_bit(g=rest, n=n - 1, i=n - 1)],
     ]
 
 

@@ -13,6 +13,7 @@ from mistakebound.proofs.library.arithmetic import (
     par_size,
     power,
     power_positive,
+    scale,
 )
 from mistakebound.proofs.library.partition import is_partition
 from mistakebound.proofs.library.reals import (
@@ -28,8 +29,11 @@ from mistakebound.proofs.library.reals import (
     ln,
     ln_sign,
     log2,
+    not_negative,
+    quotient,
     raised,
     real_scale,
+    regroup,
 )
 from mistakebound.proofs.library.variables import (
     R,
@@ -78,6 +82,12 @@ def _dimension_at_most(_: Term) -> Step:
     bound = algebra(
         [*sizes, (t == n) | (k <= t * alpha), alpha > 0, (d - 1) * t < n, d >= 1],
         k * d <= alpha * n + k,
+        using=[
+            real_scale(alpha=k, beta=t * alpha, c=d - 1),
+            real_scale(alpha=(d - 1) * t, beta=n, c=alpha),
+            scale(a=1, b=d - 1, d=t),
+            not_negative(beta=n),
+        ],
     )
     return [rounded, bound(d=ceil_div(n, t))]
 
@@ -99,24 +109,19 @@ _leading_term = e * raised(n, 1 - c / k)
 def corollary_2_2(_: Term) -> Step:
     exponent = c / k * ln(n)
     ratio, unrounded = exp(1 - exponent), k * raised(n, c / k) / e
-    exponents = algebra(
-        [k >= 1, c >= 0, alpha >= 0, beta > 0],
-        c / k * alpha >= 0,
-        c * alpha >= 0,
-        k * (c / k * alpha) == c * alpha,
-        (1 - c / k) * alpha == alpha - c / k * alpha,
-        c * (alpha / beta) == c * alpha / beta,
-    )
+    distribute = algebra([], (1 - beta) * alpha == alpha - beta * alpha)
     inverse = algebra([beta * alpha == delta, delta > 0], k * beta / delta * alpha == k)
     return [
         [block_count, clamp, ceil, raised, log2, ln_sign, exp_of_ln, theorem_2_1],
-        [exponents(alpha=ln(n), beta=ln(2)), exp_adds(alpha=exponent, beta=1 - exponent)],
+        [quotient(alpha=c, beta=k), regroup(alpha=c, beta=k, delta=c / k, c=ln(n))],
+        [not_negative(alpha=c / k, beta=ln(n)), distribute(alpha=ln(n), beta=c / k)],
+        exp_adds(alpha=exponent, beta=1 - exponent),
         inverse(alpha=ratio, beta=raised(n, c / k), delta=e),
         real_scale(alpha=t - 1, beta=unrounded, c=ratio),
         real_scale(alpha=unrounded, beta=t, c=ratio),
         [exp_adds(alpha=1, beta=(1 - c / k) * ln(n)), exp_adds(alpha=1 - exponent, beta=ln(n))],
         [binomial_at_most(beta=exponent), _dimension_at_most(alpha=ratio)],
-        [ceil_log2_at_most(a=binomial(t, k), alpha=c * ln(n)), ceil, binomial_range, exp_positive],
+        [ceil_log2_at_most(a=binomial(t, k), alpha=n), binomial_range, exp_positive],
     ]
 
 
@@ -136,29 +141,23 @@ _explicit = k / t * n + k + k * log2(_spread) + 1
 )
 def corollary_2_3(_: Term) -> Step:
     exponent = ln(_spread)
-    ratios = algebra(
-        [*sizes, delta >= 2],
-        delta * t / k >= 1,
-        k / t > 0,
-        k <= t * (k / t),
-        implies([delta * t / k * alpha == delta], (t - 1) * alpha <= k),
+    large = algebra([k >= 1, k <= t, delta >= 2, beta * k == delta * t], beta >= 1)
+    inverse = algebra(
+        [beta >= 1, alpha > 0, beta * k == delta * t, beta * alpha == delta], (t - 1) * alpha <= k
     )
-    logarithms = algebra(
-        [k >= 1, alpha >= 0, beta > 0],
-        k * alpha >= 0,
-        alpha / beta >= 0,
-        k * (alpha / beta) == k * alpha / beta,
-    )
+    share = algebra([k >= 1, t >= 1, beta * t == k], beta > 0, k <= t * beta)
     vanishing = algebra(
         [*sizes, alpha >= 0, k <= t * beta, beta > 0],
         beta * n + k + k * alpha <= n * (beta * (2 + alpha)),
     )
     return [
         [raised, log2, ln_sign, exp_of_ln, exp_above(alpha=1), theorem_2_1],
-        [ratios(delta=e, alpha=exp(1 - exponent)), exp_adds(alpha=exponent, beta=1 - exponent)],
-        [logarithms(alpha=exponent, beta=ln(2)), vanishing(alpha=log2(_spread), beta=k / t)],
+        [quotient(alpha=e * t, beta=k), large(delta=e, beta=_spread)],
+        [inverse(delta=e, beta=_spread, alpha=exp(1 - exponent)), exp_positive],
+        [exp_adds(alpha=exponent, beta=1 - exponent), quotient(alpha=exponent, beta=ln(2))],
+        [quotient(alpha=k, beta=t), share(beta=k / t), vanishing(alpha=log2(_spread), beta=k / t)],
         [binomial_at_most(beta=exponent), _dimension_at_most(alpha=k / t)],
-        [ceil_log2_at_most(a=binomial(t, k), alpha=k * exponent), ceil, binomial_range],
+        [ceil_log2_at_most(a=binomial(t, k), alpha=_spread, c=k), ceil, binomial_range],
     ]
 
 
@@ -171,13 +170,21 @@ def corollary_2_3(_: Term) -> Step:
 def _chance_of_a_hit(_: Term) -> Step:
     """Going from k - 1 to k multiplies C(m, k) / C(n, k) by at least d / n."""
     before = binomial(n, k - 1) * power(d, k - 1), binomial(m, k - 1) * power(n, k - 1)
+    multiply = algebra(
+        [k * u == d * v],
+        k * (u * (a * b)) == (d * a) * (v * b),
+        using=algebra([u == v], u * d == v * d)(u=k * u, v=d * v, d=a * b),
+    )
     one_side = Lemma(
         implies(
             [k >= 1, m >= 0],
             k * (binomial(m, k) * power(a, k))
             == ((m - k + 1) * a) * (binomial(m, k - 1) * power(a, k - 1)),
         ),
-        lambda _: [power(a, k), absorption(n=m)],
+        lambda _: [
+            [power(a, k), absorption(n=m)],
+            multiply(u=binomial(m, k), d=m - k + 1, v=binomial(m, k - 1), b=power(a, k - 1)),
+        ],
     )
     factors = algebra(
         [k >= 1, d >= 1, d + k - 1 <= m, m <= n],

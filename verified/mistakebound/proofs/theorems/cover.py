@@ -45,6 +45,7 @@ from mistakebound.proofs.library.sums import (
     count_full,
     count_range,
     holds_at,
+    term_of_sum,
     termwise,
 )
 from mistakebound.proofs.library.variables import R, block, f, g, j, k, n, r, t, tie, x, z
@@ -106,6 +107,15 @@ def cover_is_weighted_halving(goal: Term) -> Step:
     return [_same_votes, termwise(goal.args[1], R, both_labels)]
 
 
+exponent_not_negative = Lemma(
+    implies(sizes, k * ceil_div(n, t) >= 0), lambda _: [ceil_div, division]
+)
+total_is_positive = Lemma(
+    implies([*partitioned, in_PAR(f, n, k)], all_sizes >= 1),
+    lambda _: [in_PAR, covered, prior_total, term_of_sum(F=prior, N=pow2(n), i=f)],
+)
+
+
 @lemma(
     implies(
         sizes, binomial(t, k) * pow2(k * ceil_div(n, t)) <= pow2(printed_bound), printed_bound >= 0
@@ -113,9 +123,8 @@ def cover_is_weighted_halving(goal: Term) -> Step:
 )
 def _rounded_up(_: Term) -> Step:
     rounded, dimension = ceil_log2(binomial(t, k)), k * ceil_div(n, t)
-    positive = Lemma(implies(sizes, dimension >= 0), lambda _: [ceil_div, division])
     return [
-        [positive, ceil_log2, count_range, binomial_range, pow2_large],
+        [exponent_not_negative, ceil_log2, count_range, binomial_range, pow2_large],
         [ceil_log2_means(a=binomial(t, k), m=rounded), pow2_of_sum(m=rounded, n=dimension)],
         scale(a=binomial(t, k), b=pow2(rounded), d=pow2(dimension)),
     ]

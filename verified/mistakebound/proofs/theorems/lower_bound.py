@@ -1,18 +1,27 @@
-"""PAR(k) shatters k unit vectors, so every deterministic learner can be forced to k mistakes."""
+"""Lower bounds: PAR(k) shatters k unit vectors, and PAR(1) shatters log n points."""
 
 from mistakebound.proofs.kernel.rules import define, recursive
 from mistakebound.proofs.kernel.terms import Term, term
-from mistakebound.proofs.library.arithmetic import pow2, pow2_grows
-from mistakebound.proofs.library.sums import All, Count, count_full, count_range, termwise
-from mistakebound.proofs.library.variables import f, j, k, learner, m, n, y
+from mistakebound.proofs.library.arithmetic import pow2, pow2_grows, pow2_large
+from mistakebound.proofs.library.sums import (
+    All,
+    Count,
+    count_full,
+    count_one,
+    count_range,
+    termwise,
+)
+from mistakebound.proofs.library.variables import d, f, j, k, learner, m, n, y
 from mistakebound.proofs.library.vectors import (
     bit,
     dot,
+    dot_commutes,
     dot_unit,
     in_PAR,
     pack,
     pack_bits,
     pack_range,
+    top_bit,
     weight_counts,
 )
 from mistakebound.proofs.statement import statement
@@ -84,4 +93,32 @@ def k_mistakes_are_forced(_: Term) -> Step:
     return [
         [unit_mistakes, label(j), count_full.at(wrong)],
         termwise(always, k, lambda j: [history(m=j), label(j)]),
+    ]
+
+
+_coordinate = pack(y, d)
+_point = pack(lambda i: bit(i, j), n)
+
+
+@statement(
+    implies(
+        [pow2(d) <= n, below(j, d)],
+        in_PAR(pow2(_coordinate), n, 1),
+        dot(pow2(_coordinate), _point, n) == y(j),
+    ),
+    but_not=in_PAR(pow2(_coordinate), n, 0),
+    example={"n": 4, "d": 2, "j": 1, "y": lambda j: j == 1},
+)
+def log_n_points_are_shattered(_: Term) -> Step:
+    """Point j lists bit j of each coordinate's number, so the labels spell the coordinate."""
+    ones = Count(lambda i: bit(pow2(_coordinate), i), n)
+    once = count_one(A=lambda i: True, a=_coordinate, N=n)
+
+    def only_there(i: Term) -> Step:
+        return [top_bit(g=0, n=place, i=i) for place in (_coordinate, 0)], pack_range, pow2_large
+
+    return [
+        [in_PAR, weight_counts, once, termwise(ones == once.formula.args[0], n, only_there)],
+        [dot_commutes, dot_unit(g=_point, i=_coordinate), pack_bits, pack_bits, pack_range],
+        [pow2_grows(m=_coordinate), pow2_large],
     ]

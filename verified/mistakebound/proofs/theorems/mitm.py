@@ -167,6 +167,7 @@ _count_first = Lemma(
         _sizes,
         Sum(_mitm_prior, pow2(n)) == _total,
         implies([in_PAR(f, n, k)], _mitm_prior(f) >= _least),
+        implies([vector(f), weight(f, n) == k], _mitm_prior(f) == _least),
         in_PAR(_first_k, n, k) & (_mitm_prior(_first_k) == _least),
     ),
     but_not=_mitm_prior(f) > _least,

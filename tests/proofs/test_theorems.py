@@ -1,0 +1,174 @@
+import pkgutil
+import random
+from contextlib import suppress
+from dataclasses import replace
+from fractions import Fraction
+from functools import cache
+from importlib import import_module
+
+import cvc5
+import pytest
+
+from mistakebound import proofs
+from mistakebound.claims.claim import Effort
+from mistakebound.claims.proved import proved
+from mistakebound.proofs import exponents
+from mistakebound.proofs.evaluate import BUILT_IN, evaluate
+from mistakebound.proofs.guards import failed_guards
+from mistakebound.proofs.kernel import rules
+from mistakebound.proofs.kernel.terms import subterms
+from mistakebound.proofs.library import reals, sums
+from mistakebound.proofs.library.variables import n
+from mistakebound.proofs.outcome import attempt
+from mistakebound.proofs.statement import Statement
+from mistakebound.proofs.tactics import Lemma, implies, sides
+from mistakebound.proofs.theorems import cover, halving
+from mistakebound.proofs.topics import TOPICS
+from mistakebound.solver import Answer
+
+PUBLISHED = {s.name: (name, s) for name, topic in TOPICS.items() for s in topic.statements}
+MODULES = [
+    import_module(m.name) for m in pkgutil.walk_packages(proofs.__path__, "mistakebound.proofs.")
+]
+LEMMAS = {
+    value: name for m in MODULES for name, value in vars(m).items() if isinstance(value, Lemma)
+}
+
+
+@cache
+def obligations():
+    steps = rules.ancestry(*(statement.theorem for _, statement in PUBLISHED.values()))
+    return list(dict.fromkeys(script for step in steps for script in step.obligations))
+
+
+def cvc5_answer(script):
+    solver = cvc5.Solver(cvc5.TermManager())
+    solver.setOption("strict-parsing", "true")
+    solver.setOption("tlimit-per", "60000")
+    parser = cvc5.InputParser(solver)
+    parser.setStringInput(cvc5.InputLanguage.SMT_LIB_2_6, script, "obligation")
+    output = ""
+    while not (command := parser.nextCommand()).isNull():
+        output += command.invoke(solver, parser.getSymbolManager())
+    return output.strip()
+
+
+def with_statement(monkeypatch, topic, statement):
+    monkeypatch.setitem(
+        TOPICS, topic, replace(TOPICS[topic], statements=(statement,), identities=())
+    )
+
+
+def mutant(statement):
+    """The false mutation, with all the facts of the true proof to draw on."""
+    return replace(statement, goal=statement.mutation, proof=lambda _: statement.theorem.uses)
+
+
+@pytest.mark.parametrize("name", TOPICS)
+def test_every_topic_is_proved_and_guarded(name):
+    assert attempt(TOPICS[name]).failures == ()
+
+
+def test_every_statement_is_published():
+    assert {lemma.name for lemma in LEMMAS if isinstance(lemma, Statement)} == set(PUBLISHED)
+
+
+def test_the_only_axioms_are_those_of_exp_and_ln():
+    assumed = {a.formula for topic in TOPICS.values() for a in attempt(topic).axioms}
+    assert assumed == {reals.exp_adds.goal, reals.exp_above.goal, reals.exp_of_ln.goal}
+    resting = {name for name, topic in TOPICS.items() if attempt(topic).axioms}
+    assert resting == {"corollary-2.2", "corollary-2.3", "pac-exponents", "tail-bound"}
+
+
+@pytest.mark.parametrize("name", PUBLISHED)
+def test_a_false_mutation_is_not_proved(name, monkeypatch):
+    topic, statement = PUBLISHED[name]
+    with_statement(monkeypatch, topic, mutant(statement))
+    check = proved(topic)(Effort())
+    assert check.earned == "failed"
+    assert "not discharged" in " ".join(check.details.split())
+
+
+def test_a_false_mutation_makes_verify_fail(cli, monkeypatch):
+    with_statement(monkeypatch, "weighted-halving", mutant(halving.weighted_halving))
+    run = cli("verify", "weighted-halving", "--json")
+    assert (run.status, run.json["claims"][0]["grade"]) == (1, "failed")
+
+
+def test_premises_that_cannot_be_met_are_caught(monkeypatch):
+    premises, conclusion = sides(cover.theorem_2_1.goal)
+    empty = replace(
+        cover.theorem_2_1, goal=implies([*premises, n < 0], conclusion), proof=lambda _: []
+    )
+    with_statement(monkeypatch, "theorem-2.1", empty)
+    check = proved("theorem-2.1")(Effort())
+    assert not check.passed
+    assert "does not meet the premises" in check.details
+
+
+def test_a_mutation_that_is_true_is_caught():
+    true = replace(cover.theorem_2_1, false_conclusion=sides(cover.theorem_2_1.goal)[1])
+    assert failed_guards(true) == [
+        f"by the {reading}, the example does not refute the mutation"
+        for reading in ("definitions", "specifications")
+    ]
+
+
+def test_a_wrong_exponent_fails(monkeypatch):
+    printed = 3 + exponents.c - (exponents.c + 2) / exponents.k
+    monkeypatch.setattr(exponents, "PAC_TIME", replace(exponents.PAC_TIME, right=printed))
+    assert not proved("corollary-2.2-exponents")(Effort()).passed
+
+
+@pytest.mark.parametrize("seed", [1, 2, 3, 4])  # the proofs themselves use seed 0
+def test_obligations_hold_under_other_seeds(seed):
+    assert [s for s in obligations() if rules.decide(s, seed=seed) is not Answer.UNSAT] == []
+
+
+def test_cvc5_replays_every_obligation():
+    assert cvc5_answer("(set-logic ALL)(check-sat)") == "sat"
+    assert [script for script in obligations() if cvc5_answer(script) != "unsat"] == []
+
+
+def test_out_stores_every_obligation(cli, tmp_path):
+    assert cli("verify", "bgm-linear-k", "--out", tmp_path).status == 0
+    stored = [file.read_text() for file in sorted(tmp_path.glob("bgm-linear-k/*/*.smt2"))]
+    assert stored == list(attempt(TOPICS["linear-k"]).obligations)
+    assert set(stored) < set(obligations())
+
+
+def random_value(sort, rng):
+    if sort.startswith("Int->"):
+        return cache(lambda _: random_value(sort.removeprefix("Int->"), rng))
+    if sort == "Bool":
+        return rng.random() < 0.6
+    number = rng.choice([-1, 0, 0, 1, 1, 1, 2, 2, 2, 3])
+    return number if sort == "Int" else Fraction(number, 3)
+
+
+def test_every_lemma_is_true_on_random_values():
+    """This owes nothing to the kernel or the solver, so it would see a fault in the encoding."""
+    rng, evaluated = random.Random(0), 0
+    for lemma, name in LEMMAS.items():
+        if any(t.op in (reals.exp, reals.ln) for t in subterms(lemma.goal, set())):
+            continue  # they are rounded
+        for _ in range(25):
+            values = {
+                v: random_value(sort, rng)
+                for v, sort in sorted((v.value, v.sort) for v in lemma.goal.free)
+            }
+            with suppress(ZeroDivisionError):  # the logic leaves that quotient open
+                assert evaluate(lemma.goal, values), (name, values)
+                evaluated += 1
+    assert evaluated > 2500
+
+
+@pytest.mark.parametrize("fold", sums.FOLDS, ids=lambda fold: fold.name)
+def test_the_loops_of_the_evaluator_agree_with_the_definitions(fold):
+    rng = random.Random(0)
+    entries, end = rules.definition(fold)[0]
+    for length in range(-1, 6):
+        values = {entries.value: random_value(entries.sort, rng), end.value: length}
+        assert evaluate(fold(entries, end), values, {}) == evaluate(
+            fold(entries, end), values, BUILT_IN
+        )
