@@ -1,0 +1,10 @@
+from mistakebound.claims.claim import BGM, Claim
+from mistakebound.claims.proved import proved
+
+CLAIM = Claim(
+    "bgm-linear-k",
+    "No deterministic learner makes o(n) mistakes on PAR(k) when k = Ω(n): k unit vectors are "
+    "shattered.",
+    f"{BGM}, Section 2",
+    (proved("linear-k"),),
+)

@@ -1,0 +1,13 @@
+from mistakebound.claims.checks import exact_values
+from mistakebound.claims.claim import BGM, Claim
+from mistakebound.claims.proved import proved
+
+CLAIM = Claim(
+    "bgm-trivial",
+    "Gaussian elimination learns parities with at most n mistakes, and is cover at t = k.",
+    f"{BGM}, Section 2",
+    (
+        proved("trivial"),
+        exact_values("gauss", [{"n": 4, "k": 1}, {"n": 64, "k": 2}], [{"n": 512, "k": 3}]),
+    ),
+)

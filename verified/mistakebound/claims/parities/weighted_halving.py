@@ -1,0 +1,14 @@
+from mistakebound.claims.claim import BGM, Claim
+from mistakebound.claims.proved import proved
+
+CLAIM = Claim(
+    "weighted-halving",
+    "Weighted halving never drops the target f, and makes at most floor(log(W / w(f))) mistakes "
+    "under any tie rule, where W is the total of the prior w.",
+    f"The argument behind Theorems 2.1 and 2.6 of {BGM}",
+    (
+        proved("weighted-halving"),
+        proved("potential-bound"),
+        proved("rank-bound"),
+    ),
+)

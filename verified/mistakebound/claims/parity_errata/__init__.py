@@ -1,0 +1,1 @@
+"""Where the printed text of the parity paper is wrong or incomplete."""
