@@ -1,0 +1,31 @@
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from mistakebound.cli import options
+from mistakebound.cli.output import Exit, answer, progress, say
+
+
+def command(
+    paths: Annotated[
+        list[Path],
+        typer.Argument(metavar="PATH...", help="Certificates, sweeps, or folders from verify."),
+    ],
+    format: Annotated[
+        str, typer.Option(metavar="latex|bibtex|markdown|csv", help="What to print.")
+    ] = "latex",
+    learner: options.CheckedLearner = None,
+) -> Exit:
+    """Recheck results, and print a table and a sentence to cite."""
+    from mistakebound.publishing.certificates import Undecided
+    from mistakebound.publishing.cite import cite
+
+    try:
+        with progress() as show:
+            text = cite(*paths, format=format, learner=learner, progress=show)
+    except Undecided as error:
+        say(f"error: {error}")
+        return Exit.UNDECIDED
+    answer(text.removesuffix("\n"))
+    return Exit.OK

@@ -1,0 +1,1 @@
+"""From stored results to a paper: `cite` and `plot`, which recheck what they are given."""
