@@ -1,16 +1,21 @@
 """The blackbox engine beside the search that a researcher would write for one learner."""
 
+import contextlib
 import copy
 import itertools
 import os
 import pickle
+import threading
 import time
 
 import numpy as np
+import psutil
 
 from mistakebound import worst_case
+from mistakebound.learners.isolation import MEMORY_CAP
 
 N, K = 5, 2
+TIMEOUT = 5
 
 
 class Perceptron:
@@ -26,6 +31,18 @@ class Perceptron:
             sign = 2 * y - 1
             self.w += sign * x
             self.b += sign
+
+
+class Counting(Perceptron):
+    """No state repeats, and each holds `size` numbers of ballast."""
+
+    def __init__(self, n, size):
+        super().__init__(n)
+        self.rounds = np.zeros(size)
+
+    def update(self, x, y):
+        super().update(x, y)
+        self.rounds[0] += 1
 
 
 def plain_search(n, k):
@@ -63,7 +80,31 @@ def engine(jobs):
     return result.upper if result.grade == "exact" else None
 
 
+def limits() -> None:
+    def never_closing(size, timeout):
+        return worst_case(Counting, "disjunction", n=3, k=2, params={"size": size}, timeout=timeout)
+
+    print("A learner whose graph never closes")
+    _, seconds, _ = timed(lambda: never_closing(1, TIMEOUT))
+    print(f"  small states: stopped after {seconds / TIMEOUT:.2f} times a timeout of {TIMEOUT} s")
+    peak, process, finished = 0, psutil.Process(), threading.Event()
+
+    def watch():
+        nonlocal peak
+        while not finished.wait(0.05):
+            with contextlib.suppress(psutil.Error):
+                peak = max([peak, *(c.memory_info().rss for c in process.children(True))])
+
+    threading.Thread(target=watch).start()
+    try:
+        note = never_closing(2**14, 600).notes[0]
+    finally:
+        finished.set()
+    print(f"  large states: the largest process took {peak / MEMORY_CAP:.2f} of the cap. {note}")
+
+
 def run() -> None:
+    limits()
     expected, plain, plain_cpu = timed(lambda: plain_search(N, K))
     print(f"A NumPy Perceptron on disjunctions, n = {N}, k = {K}: {expected} mistakes")
     print(f"  deepcopy and pickle for each target: {plain:.1f} s ({plain_cpu:.1f} s of CPU)")

@@ -12,6 +12,7 @@ from collections import Counter, defaultdict, deque
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from fractions import Fraction
+from functools import partial
 from pathlib import Path
 from subprocess import PIPE
 from types import SimpleNamespace
@@ -100,6 +101,7 @@ HOLDERS = {
     "dict order": (lambda c: dict.fromkeys((c + i) % 4 for i in range(4)), lambda h: next(iter(h))),
     "defaultdict": (lambda c: defaultdict(lambda: c), lambda h: h.default_factory()),
     "deque": (lambda c: deque([0] * c, 5), len),
+    "partial": (lambda c: partial(int, c), lambda h: h()),
     "slots": (Slots, lambda h: h.count),
     "fraction": (lambda c: Fraction(1, 10**30 + c), lambda h: h.denominator - 10**30),
     "nested": (lambda c: SimpleNamespace(a=[{"b": (c,)}]), lambda h: h.a[0]["b"][0]),
@@ -434,6 +436,17 @@ def test_the_memory_cap_holds(monkeypatch):
     result = search(Hoards, jobs=1)
     assert (result.status, result.lower) == ("open", 2)
     assert "memory cap of 0.0625 GiB" in result.notes[0]
+
+
+def test_one_call_cannot_outgrow_the_memory_cap(monkeypatch):
+    class Greedy(Elimination):
+        def also(self, x, y):
+            self.hoard = np.ones(2**25)
+            hang()
+
+    monkeypatch.setattr(isolation, "MEMORY_CAP", 2**24)
+    with pytest.raises(LearnerFault, match="memory cap"):
+        search(Greedy)
 
 
 @pytest.mark.parametrize("how", [signal.SIGINT, signal.SIGKILL])

@@ -150,9 +150,9 @@ class CheckedLearner:
         fitting = [s for s in shapes if not _missing_methods(inner, s)]
         if not fitting:
             raise BadInput(
-                f"the learner, a {type(inner).__name__}, has no method "
+                f"the learner {type(inner).__name__} has no method "
                 f"{' or '.join(_missing_methods(inner, shapes[0]))}: "
-                "give its methods' names to mistakebound.adapt"
+                "it must learn one example at a time; give other names to mistakebound.adapt"
             )
         self.inner, self.shape = inner, fitting[0]
         self._last: tuple[bytes, int] | None = None

@@ -66,6 +66,7 @@ class Freezer:
         self.ordered_sets = ordered_sets
         self.references: list[Any] = []
         self.restorable = True  # whether `thaw` would give an object that behaves the same
+        self.has_met_set_order = False  # in any `freeze` so far
         self.opaque: object = None  # an object whose contents cannot be read
         self.generators: list[Frozen] = []  # the states of random generators
         self.memo: dict[int, tuple[int, object]] = {}  # each mutable object, with its number
@@ -139,7 +140,7 @@ class Freezer:
         mutable = type(members) is set
         if members <= _SORTED_IN_ANY_SET:
             return SET, mutable, self._all(members)
-        self.restorable = False
+        self.restorable, self.has_met_set_order = False, True
         before, alone, has_objects = len(self.memo), [], False
         for member in members:
             alone.append((self._any(member), member))
@@ -181,12 +182,13 @@ class Freezer:
 
     def _reduced(self, value: Any) -> Frozen:
         """An object with contents in C, read as its own type would pickle them."""
+        is_wrapper = callable(own_dict(value).get("__wrapped__"))  # first: this may make the dict
         try:
             reducer = copyreg.dispatch_table.get(type(value))
             recipe = reducer(value) if reducer else value.__reduce_ex__(4)
         except Exception:
             return self._unreadable(value)
-        if isinstance(recipe, str) or callable(own_dict(value).get("__wrapped__")):
+        if isinstance(recipe, str) or is_wrapper:
             del self.memo[id(value)]
             return self.refer(value)  # a function that is built in, cached or compiled
         make, arguments, state, items, pairs, setter = (*recipe, None, None, None, None)[:6]

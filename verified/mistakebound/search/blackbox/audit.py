@@ -47,9 +47,7 @@ def audit(closure: Closure, chance: random.Random, work: int) -> None:
             state, mistake = divmod(edge, 2)
             if prediction ^ moves[number] & 1 != mistake:
                 raise _differs(machine, moves[: number + 1], "predicts otherwise")
-            # Without a snapshot the key may hold a set's order, which innocently varies.
-            key, snapshot, _ = graph.states[state]
-            if snapshot is not None and machine.reader.read(learner)[0] != key:
+            if not machine.agrees(learner, graph.states[state]):
                 raise _differs(machine, moves[: number + 1], "ends in another state")
     machine.check()
 

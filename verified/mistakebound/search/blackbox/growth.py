@@ -1,10 +1,9 @@
 """Naming the counter or history that keeps a graph of states from closing."""
 
-from collections.abc import Sequence, Sized
+from collections.abc import Sequence
 from itertools import pairwise
+from numbers import Real
 from typing import Any, NamedTuple
-
-import numpy as np
 
 from mistakebound.learners.fields import all_fields
 from mistakebound.learners.freezing import packed
@@ -17,7 +16,7 @@ _MOST_ROUNDS = 256
 
 class _Sighting(NamedTuple):
     digest: int
-    size: int  # a whole number's value, or a container's length
+    size: Any  # a number's value, or the bytes that anything else takes
     after_mistake: int
 
 
@@ -28,8 +27,9 @@ def growing_fields(machine: Machine, walk: Path) -> tuple[str, ...]:
     history: dict[str, list[_Sighting]] = {}
     for number, (_, learner) in enumerate(played):
         for name, value in all_fields(learner):
-            digest = hash(packed(machine.reader.freezer.freeze(value)))
-            sighting = _Sighting(digest, _size(value), walk.mistakes[number])
+            frozen = packed(machine.reader.freezer.freeze(value))
+            size = value if isinstance(value, Real) else len(frozen)
+            sighting = _Sighting(hash(frozen), size, walk.mistakes[number])
             history.setdefault(name, []).append(sighting)
     growing = [name for name, sightings in history.items() if _grows(sightings)]
     innermost = [name for name in growing if not any(g.startswith(f"{name}.") for g in growing)]
@@ -45,11 +45,3 @@ def _grows(sightings: Sequence[_Sighting]) -> bool:
         return False
     counts_up = all(a.size < b.size for a, b in changes)
     return counts_up or sum(not b.after_mistake for _, b in changes) >= _FEWEST_CHANGES
-
-
-def _size(value: Any) -> int:
-    if isinstance(value, np.ndarray):
-        return value.size
-    if isinstance(value, int | np.integer):
-        return int(value)
-    return len(value) if isinstance(value, Sized) else 0

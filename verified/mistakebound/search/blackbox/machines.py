@@ -85,6 +85,10 @@ class Machine(ABC):
                     self._pause()
                 yield mistake, key, after
 
+    def agrees(self, learner: Any, state: State) -> bool:
+        """Whether a live learner may be in the state. The order of a set varies innocently."""
+        return self.reader.read(learner)[0] == state.key or self.reader.freezer.has_met_set_order
+
     def _is_whole(self, key: Hashable, state: State) -> bool:
         return key == state.key and not (self.problem.ignore or self.problem.state_key)
 
@@ -209,6 +213,9 @@ class SpecifiedMachine(BuiltInMachine):
             prediction, after = learner.step(*divmod(move, 2))
             self._count()
             yield prediction ^ move & 1, after, None
+
+    def agrees(self, learner: Any, state: State) -> bool:
+        return True  # only its predictions can be held to the specification's
 
 
 def machine_for(problem: Problem, journal: Journal, deadline: Deadline) -> Machine:

@@ -3,6 +3,7 @@
 import os
 import random
 import sys
+import warnings
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -82,6 +83,8 @@ def _explore(
             send(f"The learner printed {quoted(text.strip())} {where}. Its output is discarded.")
 
     sys.stdout = sys.stderr = listening(hear)
+    # A warning's usual text starts with a path, which must not reach a certificate.
+    warnings.showwarning = lambda text, kind, *place: hear(f"{kind.__name__}: {text}")
     machine = UserMachine(problem, journal, deadline)
     if machine.shape.note is not None:
         send(machine.shape.note)
