@@ -58,7 +58,7 @@ def test_a_published_bound_applies_only_on_the_learners_own_class(cli):
         ("cover -n 3 -k 4", "k must be"),
         ("cover -n 8", "needs k"),
         ("cover -k 2", "needs n"),
-        ("cover -n eight -k 1", "eight"),
+        ("cover -n eight -k 1", "'-n'"),
         ("covr -n 8 -k 2", "did you mean cover"),
         ("cover -n 8 -k 2 --class cube", "unknown class"),
         ("cover -n 8 -k 2 --class disjunction", "parity only"),

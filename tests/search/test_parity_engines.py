@@ -107,7 +107,8 @@ def test_engines_agree_with_a_search_that_prunes_nothing(learner, n, k, t, tie):
 @pytest.mark.parametrize(
     ("concept_class", "n", "k"),
     [
-        ("conjunction", 4, None),
+        ("conjunction", 3, None),
+        pytest.param("conjunction", 4, None, marks=pytest.mark.thorough),
         ("interval", 8, None),
         ("disjunction", 5, 2),
         ("singleton", 9, None),

@@ -18,6 +18,8 @@ if TYPE_CHECKING:
     from mistakebound.claims.catalogue import verify
     from mistakebound.classes.dimension import dimension
     from mistakebound.learners.adapters import adapt
+    from mistakebound.learners.block_count import choose_t
+    from mistakebound.learners.faults import LearnerFault
     from mistakebound.learners.problem import make_learner
     from mistakebound.pac.run import run_pac
     from mistakebound.search.recheck import recheck
@@ -32,6 +34,8 @@ _HOMES = {
     "adapt": "learners.adapters",
     "run_pac": "pac.run",
     "run_separation": "separation.run",
+    "choose_t": "learners.block_count",
+    "LearnerFault": "learners.faults",
     "recheck": "search.recheck",
     "make_learner": "learners.problem",
     "verify": "claims.catalogue",
@@ -42,10 +46,12 @@ __all__ = [
     "BadInput",
     "FalseCertificate",
     "InconsistentLabels",
+    "LearnerFault",
     "MistakeboundError",
     "__version__",
     "adapt",
     "assert_mistake_bound",
+    "choose_t",
     "count_mistakes",
     "dimension",
     "make_learner",
