@@ -28,7 +28,7 @@ def test_the_table_shows_grade_scope_bound_worst_case_and_tightness(cli, monkeyp
     rows = [line.split() for line in run.out.splitlines()]
     assert (run.status, "[1/1] sample" in run.err) == (0, True)
     assert ["sample", "proved", "all", "sizes"] in rows
-    assert ["sample", "exact", "n=8", "k=2", "t=4", "7", "6", "holds"] in rows
+    assert ["sample", "exact", "n=8", "k=2", "t=4", "7", "6", "loose", "by", "1"] in rows
 
 
 @pytest.mark.parametrize("checks", [[proof(False)], [proof(True), proof(False)], [stops]])

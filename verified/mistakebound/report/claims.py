@@ -3,7 +3,7 @@
 import textwrap
 from collections.abc import Sequence
 
-from mistakebound.evidence import Check, ClaimResult
+from mistakebound.evidence import Check, ClaimResult, Comparison
 from mistakebound.report.text import plural, table
 
 
@@ -14,7 +14,7 @@ def describe_claims(results: Sequence[ClaimResult], *, in_detail: bool) -> str:
         table(("claim", "grade", "scope"), ((r.id, r.grade, _scope(r.checks[0])) for r in results))
     )
     compared = [
-        (r.id, check.earned, c.size, c.published, c.worst_case, c.verdict)
+        (r.id, check.earned, c.size, c.published, c.worst_case, _tightness(c))
         for r in results
         for check in r.checks
         for c in check.comparisons
@@ -29,6 +29,12 @@ def describe_claims(results: Sequence[ClaimResult], *, in_detail: bool) -> str:
     if not in_detail:
         closing += " For the checks of one: mistakebound verify CLAIM"
     return "\n\n".join([*parts, closing])
+
+
+def _tightness(comparison: Comparison) -> str:
+    if comparison.verdict == "holds" and comparison.worst_case.isdigit():
+        return f"loose by {comparison.published - int(comparison.worst_case)}"
+    return comparison.verdict
 
 
 def _scope(check: Check) -> str:
