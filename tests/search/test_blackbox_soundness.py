@@ -102,6 +102,10 @@ HOLDERS = {
     "defaultdict": (lambda c: defaultdict(lambda: c), lambda h: h.default_factory()),
     "deque": (lambda c: deque([0] * c, 5), len),
     "partial": (lambda c: partial(int, c), lambda h: h()),
+    "types in a list": (
+        lambda c: [np.dtype("qQdF"[c]).type(0)],
+        lambda h: "iufc".index(h[0].dtype.kind),
+    ),
     "slots": (Slots, lambda h: h.count),
     "fraction": (lambda c: Fraction(1, 10**30 + c), lambda h: h.denominator - 10**30),
     "nested": (lambda c: SimpleNamespace(a=[{"b": (c,)}]), lambda h: h.a[0]["b"][0]),
@@ -134,6 +138,24 @@ def test_state_is_seen_wherever_it_sits(holder, tmp_path):
     result = worst_case(WrongInTheThirdRound, {"never": lambda x: 0}, n=1, out=out)
     assert (result.lower, result.grade, len(result.witness.rounds)) == (1, "exact", 3)
     assert not recheck(out, learner=WrongInTheThirdRound).missing
+
+
+@pytest.mark.parametrize("make", [list, np.array])
+def test_equal_fields_differ_from_one_shared_object(make):
+    class Entangles:
+        def __init__(self):
+            self.a, self.b = make([0]), make([0])
+
+        def predict(self, x):
+            return self.b[0]
+
+        def update(self, x, y):
+            if x[0]:
+                self.b = self.a if self.a[0] == 0 else self.b
+            else:
+                self.a[0] = 1
+
+    assert worst_case(Entangles, {"never": lambda x: 0}, n=1).status == "unbounded"
 
 
 class Views:
@@ -399,6 +421,17 @@ def test_a_fault_comes_with_its_sequence(message):
     assert ("10", 0) in earlier
     assert "10:0" in str(caught.value)
     assert psutil.Process().children() == before
+
+
+def test_a_fault_on_a_wide_example_shows_it():
+    class Faulty(Elimination):
+        def also(self, x, y):
+            if x[-1]:
+                os._exit(3)
+
+    with pytest.raises(LearnerFault) as caught:
+        search(Faulty, n=100)
+    assert caught.value.sequence[-1][0].endswith("1")
 
 
 def test_nothing_printed_reaches_standard_output(cli, tmp_path):

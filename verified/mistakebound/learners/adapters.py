@@ -58,11 +58,20 @@ class Shape:
         self.label_first, self.with_prediction, self._form = label_first, with_prediction, form
         self._label_of = {labels[0]: 0, labels[1]: 1}
 
+    def play(self, inner: Any, x: Vector, y: int) -> int:
+        """One round. Return the prediction."""
+        prediction = self.prediction(inner, x)
+        self.teach(inner, x, y, prediction)
+        return prediction
+
     def prediction(self, inner: Any, x: Vector) -> int:
         try:
             answer = getattr(inner, self.predict)(self._form(x))
         except (Exception, SystemExit) as error:
             raise raised(error, self.predict) from error
+        return self._label(answer)
+
+    def _label(self, answer: Any) -> int:
         if type(answer) is not int:
             answer = int(answer) if type(answer) in _WHOLE_NUMBERS else _plain(answer)
         if answer in self._label_of:
@@ -80,7 +89,10 @@ class Shape:
                 answer = getattr(inner, self.update)(first, second)
         except (Exception, SystemExit) as error:
             raise raised(error, self.update) from error
-        if answer is not None and answer is not inner and type(answer) is type(inner):
+        self._check_update(inner, answer)
+
+    def _check_update(self, inner: object, answer: object) -> None:
+        if answer is not inner and type(answer) is type(inner):
             raise LearnerFault(
                 f"the learner's {self.update} returned a new learner, but must change this one"
             )
@@ -107,6 +119,23 @@ def _plain(answer: object) -> object:
     if isinstance(answer, np.ndarray | np.generic) and answer.size == 1:
         answer = answer.item()
     return answer if answer is None or isinstance(answer, Real | str) else _Unusable(answer)
+
+
+class _Usual(Shape):
+    def play(self, inner: Any, x: Vector, y: int) -> int:
+        """The same round in one call, since a search plays millions of them."""
+        try:
+            answer = inner.predict(x.copy())
+        except (Exception, SystemExit) as error:
+            raise raised(error, "predict") from error
+        prediction = answer if type(answer) is int and 0 <= answer <= 1 else self._label(answer)
+        try:
+            answer = inner.update(x.copy(), y)
+        except (Exception, SystemExit) as error:
+            raise raised(error, "update") from error
+        if answer is not None:
+            self._check_update(inner, answer)
+        return prediction
 
 
 def _as_row(x: Vector) -> object:
@@ -136,7 +165,7 @@ class _River(Shape):
 
 
 _KNOWN_SHAPES = (
-    Shape(),
+    _Usual(),
     _ScikitLearn(update="partial_fit", form=_as_row),
     _River(),
 )

@@ -1,23 +1,102 @@
-"""A short cut for the usual learner, whose fields are numbers, arrays and containers of numbers.
+"""A short cut for the usual learner, whose fields are numbers, arrays, lists and dicts of numbers.
 
-A signature is several times quicker to take than a frozen value. If a flat object and any other
-object have one signature, then both freeze to one value, so that can be looked up.
+marshal writes such fields in one call, several times faster than they can be frozen. What it leaves
+out is their layout: types, shapes and sharing. Contents and layout together fix the frozen value.
 """
 
-import marshal
-from collections.abc import Callable, Container, Hashable
-from typing import Any
+from collections.abc import Callable, Container
+from marshal import dumps
+from typing import Any, Generic, TypeVar
 
 import numpy as np
+from numpy import ndarray
 
-from mistakebound.learners.freezing import ATOMS, is_pure_python, slots_of
+from mistakebound.learners.freezing import ATOMS, importable, is_pure_python, slots_of
 
 _LEAVES = ATOMS | {np.dtype(code).type for code in "?bhilqBHILQefdFD"}
-_MUTABLE = (np.ndarray, list, set, dict)
+_MUTABLE = frozenset({ndarray, list, dict})
+_SHARED = object()
+_MOST_BYTES = 2**25
+_BYTES_OF_A_CLASS = 2**12  # which a layout keeps alive
+
+T = TypeVar("T")
 
 
-def is_flat(learner: object) -> bool:
-    """It depends only on what the signature holds."""
+class FlatCache(Generic[T]):
+    """What is known about flat objects, by layout and then by contents."""
+
+    def __init__(self, pinned: Container[int], compute: Callable[[Any], T]) -> None:
+        self._pinned, self._compute = pinned, compute
+        self._by_layout: dict[tuple[object, ...], dict[bytes, T] | None] = {}
+        self._layout: list[object] = []
+        self._known: dict[bytes, T] | None = None  # for that layout; None if it is not flat
+        self._bytes = 0
+
+    def get(self, learner: Any, answer: T | None = None) -> T:
+        """What `compute` gives for the learner. A caller that knows it can pass the `answer`."""
+        try:
+            fields = learner.__dict__
+            contents = dumps(fields, 2)
+        except Exception:  # no dict, or an object in it
+            self._layout, self._known = [], None
+            return self._compute(learner)
+        layout: list[object] = [type(learner)]
+        mutable = []
+        for value in fields.values():
+            layout.append(kind := type(value))
+            if kind is ndarray:
+                layout += value.dtype, value.shape, value.flags.num
+            elif kind in _LEAVES:
+                continue
+            elif kind is dict:
+                layout += len(value), *map(type, value), *map(type, value.values())
+            elif kind is list or kind is tuple:
+                layout += len(value), *map(type, value)
+            if (identity := id(value)) in mutable or identity in self._pinned:
+                layout += [_SHARED] * (kind is not tuple)
+            mutable.append(identity)
+        if layout != self._layout:
+            self._turn_to(layout, learner)
+        if (known := self._known) is None:
+            return self._compute(learner)
+        if (found := known.get(contents)) is None:
+            found = known[contents] = self._compute(learner) if answer is None else answer
+            self._bytes += len(contents)
+            if self._bytes > _MOST_BYTES:
+                self._by_layout, self._layout = {}, []
+        return found
+
+    def copier(self, learner: object) -> Callable[[], Any] | None:
+        """Makes copies of the object last given to `get`, if that is flat."""
+        if self._known is None:
+            return None
+        kind, fields = type(learner), vars(learner)
+        mutable = [(name, value.copy) for name, value in fields.items() if type(value) in _MUTABLE]
+
+        def copy() -> Any:
+            new = object.__new__(kind)
+            copied = new.__dict__
+            copied.update(fields)
+            for name, copy_value in mutable:
+                copied[name] = copy_value()
+            return new
+
+        return copy
+
+    def _turn_to(self, layout: list[object], learner: object) -> None:
+        if (key := tuple(layout)) not in self._by_layout:
+            if self._bytes > _MOST_BYTES:
+                self._by_layout, self._bytes = {}, 0
+            is_shared = any(part is _SHARED for part in layout)
+            # A class that is made along with the learner can hold state of its own.
+            is_fixed = id(type(learner)) in self._pinned or importable(type(learner))
+            self._by_layout[key] = {} if is_fixed and not is_shared and _is_flat(learner) else None
+            self._bytes += 8 * len(key) + _BYTES_OF_A_CLASS
+        self._layout, self._known = layout, self._by_layout[key]
+
+
+def _is_flat(learner: object) -> bool:
+    """It depends on nothing but the layout."""
     kind: Any = type(learner)
     if not is_pure_python(kind) or slots_of(learner) or not kind.__dictoffset__:
         return False
@@ -26,51 +105,10 @@ def is_flat(learner: object) -> bool:
 
 def _is_flat_field(value: Any) -> bool:
     kind = type(value)
-    if kind is np.ndarray:
+    if kind is ndarray:
         flags = value.flags
         return value.dtype.kind in "biufc" and all((flags.owndata, flags.carray))
-    if kind in (list, tuple, set, dict):
+    if kind in (list, tuple, dict):
         leaves = [*value, *value.values()] if kind is dict else value
         return _LEAVES.issuperset(map(type, leaves))
     return kind in _LEAVES
-
-
-def signature(learner: Any, pinned: Container[int]) -> Hashable:
-    """None if there is none. marshal writes the contents, and the rest is what it leaves out."""
-    try:
-        fields = learner.__dict__
-        parts: list[object] = [type(learner), marshal.dumps(fields, 2)]
-    except (AttributeError, ValueError):
-        return None
-    mutable = []
-    for value in fields.values():
-        parts.append(kind := type(value))
-        if kind in ATOMS:
-            continue
-        if kind is np.ndarray:
-            parts += value.dtype, value.shape, value.flags.num
-        elif kind is dict:
-            parts += *map(type, value), *map(type, value.values())
-        elif kind is list or kind is set or kind is tuple:
-            parts += map(type, value)
-        if kind in _MUTABLE:
-            if (identity := id(value)) in mutable or identity in pinned:
-                return None
-            mutable.append(identity)
-    return tuple(parts)
-
-
-def copier(learner: object) -> Callable[[], Any]:
-    """Makes copies of a flat object that has a signature."""
-    kind, fields = type(learner), vars(learner)
-    mutable = [name for name, value in fields.items() if type(value) in _MUTABLE]
-
-    def copy() -> Any:
-        new = object.__new__(kind)
-        copied = new.__dict__
-        copied.update(fields)
-        for name in mutable:
-            copied[name] = fields[name].copy()
-        return new
-
-    return copy

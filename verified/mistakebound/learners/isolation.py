@@ -67,7 +67,7 @@ class Child:
             os.waitpid(self._pid, 0)
         self._reader.close()
 
-    def receive(self, pulse: Callable[[], int | None], patience: float) -> Any:
+    def receive(self, pulse: Callable[[], object], patience: float) -> Any:
         """The next message, or None once the deadline has passed. The child's errors are raised.
 
         `pulse()` changes with each call of the learner, and is None between its calls.

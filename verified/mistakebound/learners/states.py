@@ -1,18 +1,16 @@
 """When two states of a user's learner count as the same, and how to get one back."""
 
 import marshal
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Callable, Iterable
 from functools import partial
 from typing import Any
 
 from mistakebound.learners.faults import LearnerFault, raised
 from mistakebound.learners.fields import all_fields, swap
-from mistakebound.learners.flat import copier, is_flat, signature
+from mistakebound.learners.flat import FlatCache
 from mistakebound.learners.freezing import Freezer, Frozen, packed
 from mistakebound.learners.thawing import thaw
 from mistakebound_specs.errors import BadInput
-
-_MOST_BYTES_REMEMBERED = 2**25
 
 
 class TooDeep(BadInput):
@@ -34,41 +32,22 @@ class StateReader:
         self.never_seen = set(ignore)
         self.has_drawn = False  # whether a random generator that the learner holds has moved on
         self._first_generators: list[Frozen] = []
-        self._flat_states: dict[Hashable, tuple[bytes, bytes | None]] = {}
-        self._restored_mark: Hashable = ()  # most rounds leave the state that was restored
-        self._restored_state: tuple[bytes, bytes | None] = b"", None
-        self._was_flat, self._remembered = False, 0
+        self._flat = FlatCache(self.freezer.pinned, self._read)
+        # The key that states are compared by, and a snapshot if one can restore the state.
+        self.read: Callable[[Any], tuple[bytes, bytes | None]] = self._flat.get
 
-    def read(self, learner: Any) -> tuple[bytes, bytes | None]:
-        """The key that states are compared by, and a snapshot if one can restore the state."""
-        mark = signature(learner, self.freezer.pinned) if self._was_flat else None
-        if mark == self._restored_mark:
-            return self._restored_state
-        if (state := self._flat_states.get(mark)) is None:
-            state = self._read(learner)
-            self._was_flat = state[1] is not None and is_flat(learner)
-            if self._was_flat and mark is not None:
-                self._remembered += len(state[1] or b"")
-                if self._remembered > _MOST_BYTES_REMEMBERED:
-                    self._flat_states, self._remembered = {}, 0
-                self._flat_states[mark] = state
-        return state
-
-    def restorer(self, snapshot: bytes | None) -> Callable[[], Any] | None:
+    def restorer(self, key: bytes, snapshot: bytes | None) -> Callable[[], Any] | None:
         """Makes learners in that state, unless a round trip changes it, as a type in C may."""
         if snapshot is None:
             return None
         restore = partial(thaw, marshal.loads(snapshot), self.freezer.references)
         try:
-            state = self.read(learner := restore())
+            learner = restore()
+            if self._flat.get(learner, (key, snapshot))[1] != snapshot:
+                return None
         except Exception:
             return None
-        if state[1] != snapshot:
-            return None
-        if not is_flat(learner) or (mark := signature(learner, self.freezer.pinned)) is None:
-            return restore
-        self._restored_mark, self._restored_state = mark, state
-        return copier(learner)
+        return self._flat.copier(learner) or restore
 
     def _read(self, learner: Any) -> tuple[bytes, bytes | None]:
         freezer, own_key = self.freezer, _own_key(learner) if self.state_key else None

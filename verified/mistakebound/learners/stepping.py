@@ -59,9 +59,7 @@ class _Player:
             self.shape = self.build().shape
 
     def play(self, learner: Any, x: int, y: int) -> int:
-        prediction = self.shape.prediction(learner, self.vector(x))
-        self.shape.teach(learner, self.vector(x), y, prediction)
-        return prediction
+        return self.shape.play(learner, self.vector(x), y)
 
 
 class State:
@@ -97,7 +95,7 @@ class State:
     def _take(self) -> Any:
         if self._learner is not None:
             return self._learner
-        if (restore := self._player.restorer(self._snapshot)) is not None:
+        if (restore := self._player.restorer(self._key, self._snapshot)) is not None:
             return restore()
         learner = self._player.build().inner
         for x, y in _rounds(self._history):

@@ -25,7 +25,8 @@ from mistakebound_specs.certificate.reading import MAX_STEPS
 from mistakebound_specs.certificate.state_graph import STEPS_IN_A_ROUND
 
 _FIRST_BUDGET = 512  # rounds
-_SECONDS_IN_A_TURN = 1.0
+_SECONDS_IN_A_TURN = 1.5
+_GROWTH_BETWEEN_ANALYSES = 4
 _GRACE = 2**16  # rounds to spend on the exact value once the verdict is settled, ...
 _SECONDS_OF_GRACE = 3.0  # ... or seconds, for a slow learner
 _LONGEST_COUNTEREXAMPLE = 10**5
@@ -109,7 +110,7 @@ class Explorer:
                 break  # the states are large, or are restored by replay
         seconds_each = (time.monotonic() - start) / (closure.done - done)
         self._audit(closure)
-        if not closure.pending or closure.done >= 4 * self._analysed:
+        if not closure.pending or closure.done >= _GROWTH_BETWEEN_ANALYSES * self._analysed:
             self._analyse(closure)
         self._update(states=len(closure.graph.states))
         births = 1 + max(closure.pending - pending, 0) / (closure.done - done)

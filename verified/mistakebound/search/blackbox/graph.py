@@ -70,12 +70,11 @@ class Graph:
     def _play(self, needs: list[Need]) -> _Share:
         share, numbers, fresh = _Share(), self._numbers, dict[Hashable, int]()
         for number, wanted in needs:
-            state, moves, edges = self.states[number], _bits(wanted), []
-            successors = self.machine.successors(state, moves)
-            for move, (mistake, key, snapshot) in zip(moves, successors, strict=True):
+            state, moves, edges = self.states[number], _bits(wanted), list[int]()
+            for mistake, key, snapshot in self.machine.successors(state, moves):
                 if (after := numbers.get(key)) is None and (after := fresh.get(key)) is None:
                     after = fresh[key] = len(self.states) + len(fresh)
-                    share.new.append((key, snapshot, state.trail, move))
+                    share.new.append((key, snapshot, state.trail, moves[len(edges)]))
                 edges.append(2 * after + mistake)
             share.edges.append(edges)
         return share

@@ -4,12 +4,13 @@ A move is the round (x, y) as the number 2x + y. A trail is a sequence of moves 
 """
 
 import mmap
+from collections.abc import Hashable
 
 EMPTY = 0  # the trail without moves
 _BYTES = 2**28
 _HEADER = 32
-_BEATS, _ACTIVITY, _TRAIL = range(3)
-_IDLE, _BEFORE_MOVE, _IN_MOVE = range(3)
+_BEATS, _TRAIL, _MOVE = range(3)  # the numbers in the header
+_IDLE, _NO_MOVE, _WIDE = -2, -1, 2**62  # what the last of them holds, if not a move
 
 
 class OutOfRoom(Exception):
@@ -31,7 +32,8 @@ class Journal:
 
     def _show_in(self, memory: mmap.mmap | bytearray) -> None:
         self._now = memoryview(memory)[:_HEADER].cast("q")
-        self._move = memoryview(memory)[_HEADER : _HEADER + self._width]
+        self._wide_move = memoryview(memory)[_HEADER : _HEADER + self._width]
+        self.idle()
 
     def extend(self, trail: int, move: int) -> int:
         place, self.top = self.top, self.top + 4 + self._width
@@ -48,26 +50,33 @@ class Journal:
             moves.append(move)
         return moves[::-1]
 
-    def playing(self, trail: int, move: int | None) -> None:
-        """Say that the learner is about to be called, after this trail and on this move."""
+    def playing(self, trail: int) -> None:
+        """Say that the learner is about to be brought to the end of this trail."""
         now = self._now
         now[_BEATS] += 1
-        now[_TRAIL] = trail
-        now[_ACTIVITY] = _BEFORE_MOVE if move is None else _IN_MOVE
-        if move is not None:
-            self._move[:] = move.to_bytes(self._width, "little")
+        now[_TRAIL], now[_MOVE] = trail, _NO_MOVE
+
+    def moving(self, move: int) -> None:
+        """Say that it is about to play this move from there."""
+        if move < _WIDE:
+            self._now[_MOVE] = move
+        else:
+            self._wide_move[:] = move.to_bytes(self._width, "little")
+            self._now[_MOVE] = _WIDE
+            self.beat()
 
     def beat(self) -> None:
         self._now[_BEATS] += 1
 
     def idle(self) -> None:
-        self._now[_ACTIVITY] = _IDLE
+        self._now[_MOVE] = _IDLE
 
-    def pulse(self) -> int | None:
-        return None if self._now[_ACTIVITY] == _IDLE else self._now[_BEATS]
+    def pulse(self) -> Hashable:
+        """None between the learner's calls, and otherwise a value that changes with each."""
+        return None if self._now[_MOVE] == _IDLE else (self._now[_BEATS], self._now[_MOVE])
 
     def current_rounds(self) -> list[tuple[int, int]]:
         moves = self.moves(self._now[_TRAIL])
-        if self._now[_ACTIVITY] == _IN_MOVE:
-            moves.append(int.from_bytes(self._move, "little"))
+        if (move := self._now[_MOVE]) >= 0:
+            moves.append(int.from_bytes(self._wide_move, "little") if move == _WIDE else move)
         return [divmod(move, 2) for move in moves]

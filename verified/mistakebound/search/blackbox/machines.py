@@ -2,15 +2,15 @@
 
 import time
 from abc import ABC, abstractmethod
-from collections.abc import Hashable, Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Hashable, Iterable, Iterator
+from contextlib import suppress
 from functools import lru_cache, partial
 from typing import Any, NamedTuple
 
 import psutil
 
 from mistakebound.learners import isolation
-from mistakebound.learners.interface import VotingLearner, example_vector
+from mistakebound.learners.interface import Vector, VotingLearner, example_vector
 from mistakebound.learners.problem import Problem
 from mistakebound.learners.registry import BuiltIn
 from mistakebound.learners.states import StateReader
@@ -36,6 +36,8 @@ Successor = tuple[int, Hashable, Any]  # 1 for a mistake, then a key and a snaps
 
 
 class Machine(ABC):
+    play: Callable[[Any, Vector, int], int]  # one round on x and y; it returns the prediction
+
     def __init__(self, problem: Problem, journal: Journal, deadline: Deadline) -> None:
         self.problem, self.journal, self.deadline = problem, journal, deadline
         self.work = 0  # in rounds played
@@ -51,10 +53,6 @@ class Machine(ABC):
     def build(self) -> Any:
         """A fresh learner."""
 
-    @abstractmethod
-    def play(self, learner: Any, move: int) -> int:
-        """Play one round, and return the prediction."""
-
     def glance(self) -> None:  # noqa: B027
         """Like `check`, but it may be skipped to save time."""
 
@@ -62,28 +60,33 @@ class Machine(ABC):
         """Raise Unrepeatable if the learner has used state outside its object."""
 
     def start(self) -> State:
-        with self._running():
-            return State(*self.reader.read(self._replayed(EMPTY)), EMPTY)
+        state = State(*self.reader.read(self._replayed(EMPTY)), EMPTY)
+        self.journal.idle()
+        return state
 
     def successors(self, state: State, moves: Iterable[int]) -> Iterator[Successor]:
         """A round that leaves the learner as it was saves restoring it for the next."""
         _, snapshot, trail = state
-        playing, play, read = self.journal.playing, self.play, self.reader.read
+        play, vector, read, moving = self.play, self.vector, self.reader.read, self.journal.moving
+        work = 1 + len(snapshot or state.key) // _BYTES_LIKE_A_ROUND
         learner = None
-        with self._running():
-            restore = self.reader.restorer(snapshot) or partial(self._replayed, trail)
+        with suppress(GeneratorExit):
+            self.journal.playing(trail)
+            restore = self.reader.restorer(state.key, snapshot) or partial(self._replayed, trail)
             for move in moves:
                 if learner is None:
                     learner = restore()
-                playing(trail, move)
-                mistake = play(learner, move) ^ move & 1
+                moving(move)
+                y = move & 1
+                mistake = play(learner, vector(move >> 1), y) ^ y
                 key, after = read(learner)
                 if after != snapshot or (after is None and not self._is_whole(key, state)):
                     learner = None
-                self.work += 1 + len(after or key) // _BYTES_LIKE_A_ROUND
+                self.work += work
                 if self.work >= self._next_pause:
                     self._pause()
                 yield mistake, key, after
+        self.journal.idle()  # not after a fault: the journal then says where it happened
 
     def agrees(self, learner: Any, state: State) -> bool:
         """Whether a live learner may be in the state. The order of a set varies innocently."""
@@ -95,33 +98,25 @@ class Machine(ABC):
     def live(self, moves: Iterable[int]) -> Iterator[tuple[int, Any]]:
         """Each prediction of one fresh learner that is never copied, with that learner."""
         top, trail = self.journal.top, EMPTY
-        with self._running():
+        with suppress(GeneratorExit):
             learner = self._replayed(EMPTY)
             for move in moves:
-                self.journal.playing(trail, move)
-                yield self.play(learner, move), learner
+                self.journal.playing(trail)
+                self.journal.moving(move)
+                yield self.play(learner, self.vector(move >> 1), move & 1), learner
                 trail = self.journal.extend(trail, move)
                 self._count()
+        self.journal.idle()
         self.journal.top = top
 
     def _replayed(self, trail: int) -> Any:
-        self.journal.playing(trail, None)
+        self.journal.playing(trail)
         learner = self.build()
         for move in self.journal.moves(trail):
             self.journal.beat()
-            self.play(learner, move)
+            self.play(learner, self.vector(move >> 1), move & 1)
             self._count()
         return learner
-
-    @contextmanager
-    def _running(self) -> Iterator[None]:
-        """After a fault the journal is left as it is, to say where that happened."""
-        try:
-            yield
-        except GeneratorExit:
-            self.journal.idle()
-            raise
-        self.journal.idle()
 
     def _count(self) -> None:
         self.work += 1
@@ -157,20 +152,14 @@ class UserMachine(Machine):
         self.reader = StateReader(
             self._watch.shared, ignore=problem.ignore, state_key=problem.state_key
         )
-        journal.playing(EMPTY, None)
+        journal.playing(EMPTY)
         first = self._builder()
-        self.shape = first.shape
+        self.shape, self.play = first.shape, first.shape.play
         self._watch.include(problem.learner.factory, type(first.inner))
         journal.idle()
 
     def build(self) -> Any:
         return self._builder().inner
-
-    def play(self, learner: Any, move: int) -> int:
-        x = self.vector(move >> 1)
-        prediction = self.shape.prediction(learner, x)
-        self.shape.teach(learner, x, move & 1, prediction)
-        return prediction
 
     def glance(self) -> None:
         if self.reader.has_drawn:
@@ -183,11 +172,14 @@ class UserMachine(Machine):
 
 
 class BuiltInMachine(Machine):
+    def __init__(self, problem: Problem, journal: Journal, deadline: Deadline) -> None:
+        super().__init__(problem, journal, deadline)
+        self.play = self._play
+
     def build(self) -> Any:
         return self.problem.build()
 
-    def play(self, learner: Any, move: int) -> int:
-        x, y = self.vector(move >> 1), move & 1
+    def _play(self, learner: Any, x: Vector, y: int) -> int:
         loses_ties = self.problem.tie == "any" and isinstance(learner, VotingLearner)
         if loses_ties:
             learner.tie = 1 - y

@@ -13,7 +13,7 @@ import numpy as np
 from mistakebound.learners.surroundings import Surroundings
 
 _GLANCES_THAT_ALL_CHECK = 24
-_SHARE_OF_TIME = 0.03
+_SHARE_OF_TIME = 0.01
 
 
 class Unrepeatable(Exception):
