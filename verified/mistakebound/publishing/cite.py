@@ -18,6 +18,7 @@ from mistakebound.report.paper.findings import Claims, Dimensions, Series
 from mistakebound.report.paper.formats import FORMATS
 from mistakebound.report.paper.tables import citation_of
 from mistakebound.search.recheck import supply_of
+from mistakebound.sweep.folder import INDEX
 from mistakebound.sweep.grid import Size
 from mistakebound.sweep.pacing import now_and_then
 from mistakebound_specs.errors import BadInput
@@ -38,11 +39,12 @@ def cite(
     found: list[Series | Dimensions | Claims] = []
     loose: dict[str, Stored] = {}  # certificates that were named one by one share tables
     for path in map(Path, paths):
-        if path.name == SUMMARY_FILE and path.is_file():
+        if path.name in (INDEX, SUMMARY_FILE) and path.is_file():
             path = path.parent
         if (path / SUMMARY_FILE).exists():
             found.append(recheck_claims(path, progress))
-            continue
+            if not (path / INDEX).exists():
+                continue
         certificates, missing = read_all(path)
         valid = {}
         for position, stored in enumerate(certificates, 1):

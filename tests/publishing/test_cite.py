@@ -1,0 +1,282 @@
+import csv
+import hashlib
+import json
+import re
+import shutil
+import subprocess
+from pathlib import Path
+
+import pytest
+import yaml
+from markdown_it import MarkdownIt
+
+from mistakebound import BadInput, FalseCertificate, __version__, dimension, verify, worst_case
+from mistakebound.publishing.cite import cite
+from mistakebound.report.paper.citation import Code
+from mistakebound.report.paper.formats import AUTHORS, FORMATS, to_markdown
+from mistakebound.sweep.run import run_sweep
+
+ROOT = Path(__file__).parents[2]
+STORED = ROOT / "tests/data/stored-sweep"
+ELIMINATION = ROOT / "examples/elimination.py"
+AWKWARD = r"=a_b % & # \ { é ő Ł ~ ^ $ 中"
+CLAIMS = "bgm-halving", "erratum-bgm-k-log-n", "blum-cor-3.4"
+
+
+def records(*paths, **options):
+    return list(csv.DictReader(cite(*paths, format="csv", **options).splitlines()))
+
+
+def edit(file, change):
+    document = json.loads(file.read_text())
+    change(document)
+    file.write_text(json.dumps(document))
+
+
+def sha256(file):
+    return hashlib.sha256(file.read_bytes()).hexdigest()
+
+
+@pytest.fixture
+def certificate(tmp_path):
+    worst_case("halving", "threshold", n=7, out=tmp_path / "one.json")
+    return tmp_path / "one.json"
+
+
+@pytest.fixture
+def sweep(tmp_path):
+    return shutil.copytree(STORED, tmp_path / "sweep")
+
+
+@pytest.fixture(scope="module")
+def verified(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("verified")
+    verify(*CLAIMS, out=folder)
+    return folder
+
+
+@pytest.mark.parametrize("format", FORMATS)
+def test_every_format_has_grade_scope_assumptions_version_and_digest(cli, tmp_path, format):
+    learner, file = f"{ELIMINATION}:Counting", tmp_path / "c.json"
+    worst_case(learner, "disjunction", n=2, k=1, ignore=["rounds"], jobs=1, out=file)
+    run = cli("cite", file, "--format", format, "--learner", learner)
+    assert run.status == 0
+    for part in (
+        "(grade: conditional, for this size only)",
+        "n = 2",
+        "the ignored field rounds has no effect",
+        "the learner is deterministic",
+        f"mistakebound {__version__}",
+        sha256(file)[:16],
+    ):
+        assert part in run.out
+    assert "exact" not in run.out
+    unchecked = cli("cite", file, "--format", format)
+    assert (unchecked.status, unchecked.out, "--learner" in unchecked.err) == (3, "", True)
+
+
+def test_a_false_certificate_stops_the_whole_citation(cli, certificate):
+    edit(certificate, lambda document: document.update(lower=2, upper=2))
+    run = cli("cite", STORED, certificate)
+    assert (run.status, run.out, "one.json: INVALID" in run.err) == (1, "", True)
+
+
+def test_remarks_are_never_cited(certificate):
+    [before] = records(certificate)
+    edit(certificate, lambda d: d["remarks"].update(dict.fromkeys(d["remarks"], "planted")))
+    [after] = records(certificate)
+    assert {key for key in before if before[key] != after[key]} == {"sha256", "sentence"}
+    assert not any("planted" in cite(certificate, format=format) for format in FORMATS)
+
+
+def test_a_stored_sweep_of_version_1_opens_and_its_open_cell_is_an_interval():
+    found = {(r["n"], r["t"]): (r["worst_case"], r["grade"]) for r in records(STORED)}
+    assert found == {
+        ("6", "4"): ("5", "exact"),
+        ("7", "4"): ("6", "exact"),
+        ("7", "7"): ("[5, 6]", "tested"),
+        ("8", "4"): ("6", "exact"),
+        ("8", "7"): ("6", "exact"),
+    }
+    text = cite(STORED)
+    assert "$[5, 6]$ & tested" in text
+    assert "determined at 4 sizes (grade: exact) and is only bracketed at 1 size" in text
+    lines = "".join(sorted(f"{sha256(file)}\n" for file in STORED.glob("cells/*.json")))
+    assert hashlib.sha256(lines.encode()).hexdigest() in text
+
+
+def test_a_new_sweep_in_a_stored_folder_neither_loses_nor_cites_the_old_one(sweep):
+    old = {sha256(file) for file in sweep.glob("cells/*.json")}
+    run_sweep("elimination", n=2, k=1, out=sweep)
+    assert [record["learner"] for record in records(sweep)] == ["elimination"]
+    assert {sha256(file) for file in sweep.glob("earlier/*.json")} == old
+
+
+def test_an_unfinished_sweep_says_so(sweep):
+    next(sweep.glob("cells/n6-*")).unlink()
+    text = cite(sweep, format="markdown")
+    assert "| 6 | 2 | 4 | no result |" in text
+    assert "no result at 1 further size" in text
+
+
+def test_a_valid_certificate_in_another_cells_place_is_refused(sweep, certificate):
+    shutil.copy(certificate, next(sweep.glob("cells/n6-*")))
+    with pytest.raises(FalseCertificate, match="another problem"):
+        cite(sweep)
+
+
+@pytest.mark.parametrize(
+    ("change", "cause"),
+    [
+        (lambda index: index.update(version=2), "version 2"),
+        (lambda index: index.update(cells=3), '"cells" must be'),
+        (lambda index: index["cells"][0].update(file="../one.json"), "not the name of a cell"),
+    ],
+)
+def test_a_malformed_index_is_refused(cli, sweep, change, cause):
+    edit(sweep / "sweep.json", change)
+    assert cli("cite", sweep).refused(cause)
+
+
+def test_bad_arguments(cli, tmp_path):
+    assert cli("cite", tmp_path).refused("holds no certificate")
+    assert cli("cite", tmp_path / "none.json").refused("none.json: cannot be read")
+    assert cli("cite", STORED, "--format", "latx").refused("did you mean latex")
+    with pytest.raises(BadInput, match="name a certificate"):
+        cite()
+
+
+def test_certificates_share_a_table_only_if_they_differ_in_size_alone(tmp_path):
+    for name, (n, tie) in {"a": (3, 0), "b": (4, 0), "c": (3, 1)}.items():
+        worst_case("halving", "threshold", n=n, tie=tie, out=tmp_path / f"{name}.json")
+    files = sorted(tmp_path.iterdir())
+    assert cite(*files, files[0]) == cite(tmp_path)
+    assert cite(*files).count(r"\begin{table}") == 2
+
+
+def test_dimensions_refutations_and_unbounded_mistakes(tmp_path):
+    dimension("threshold", n=7, out=tmp_path / "a.json")
+    worst_case("elimination", n=3, k=1, bound=2, jobs=1, out=tmp_path / "b.json")
+    worst_case("elimination", "parity", n=2, k=2, jobs=1, out=tmp_path / "c.json")
+    text = cite(tmp_path, format="markdown")
+    assert "has VC dimension 1, and Littlestone dimension 3 (grade: exact" in text
+    assert "The bound `2` allows 2 and is refuted." in text
+    assert "sequences of examples is unbounded" in text
+
+
+def test_claims_keep_their_grades_and_assumptions(verified):
+    found = records(verified)
+    assert [record["grade"] for record in found] == ["proved", "refuted", "conditional"]
+    assert found[2]["assumptions"]
+    assert found[2]["assumptions"] in found[2]["sentence"]
+    assert found[0]["sha256"] == sha256(verified / "verify.json")
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        lambda claim: claim.update(grade="proved"),
+        lambda claim: claim.update(statement="P is not NP."),
+        lambda claim: claim.update(passed=False),
+        lambda claim: claim["checks"][0].update(grade="proved"),
+        lambda claim: claim["checks"][0].update(scope="all n and k"),
+    ],
+)
+def test_an_edited_record_of_claims_is_refused(cli, verified, tmp_path, change):
+    folder = shutil.copytree(verified, tmp_path / "copy")
+    edit(folder / "verify.json", lambda record: record.update(claims=record["claims"][1:2]))
+    edit(folder / "verify.json", lambda record: change(record["claims"][0]))
+    run = cli("cite", folder)
+    assert (run.status, run.out, "INVALID" in run.err) == (1, "", True)
+
+
+@pytest.mark.parametrize(
+    ("pattern", "damage"),
+    [
+        ("*.smt2", lambda file: file.write_text("(assert false)")),
+        ("*.smt2", Path.unlink),
+        ("*.json", lambda file: edit(file, lambda document: document.update(lower=0))),
+        ("*.json", lambda file: worst_case("halving", "threshold", n=3, out=file)),
+    ],
+)
+def test_damaged_evidence_of_claims_is_refused(verified, tmp_path, pattern, damage):
+    folder = shutil.copytree(verified, tmp_path / "copy")
+    edit(folder / "verify.json", lambda record: record.update(claims=record["claims"][:1]))
+    damage(file := min((folder / CLAIMS[0]).rglob(pattern)))
+    with pytest.raises(FalseCertificate, match=re.escape(file.name)):
+        cite(folder)
+
+
+@pytest.fixture
+def awkward(tmp_path):
+    """A certificate in which the learner, the class and the target all have awkward names."""
+    learner, concepts = tmp_path / f"{AWKWARD}.py", tmp_path / f"{AWKWARD}}}}}.py"
+    shutil.copy(ELIMINATION, learner)
+    concepts.write_text(f"CLASS = {{{AWKWARD!r}: lambda x: 0}}", "utf-8")
+    worst_case(
+        f"{learner}:Elimination", f"{concepts}:CLASS", n=2, jobs=1, out=tmp_path / "awkward.json"
+    )
+    return tmp_path / "awkward.json", f"{learner}:Elimination"
+
+
+def test_names_stay_text_in_a_spreadsheet(awkward):
+    [record] = records(awkward[0], learner=awkward[1])
+    assert record["target"] == f"'{AWKWARD}"
+    assert record["learner"].startswith("'=")
+    assert record["class"].startswith("'=")
+
+
+@pytest.mark.parametrize("name", [AWKWARD, "*a* _b_ [c](d) <b> &amp; `e` ``"])
+def test_names_stay_text_in_markdown(name):
+    [inline] = MarkdownIt().parseInline(to_markdown((name, " ", Code(name))))
+    parts = [(token.type, token.content) for token in inline.children]
+    assert parts == [("text", f"{name} "), ("code_inline", name)]
+
+
+def compile_paper(folder, *paths, **options):
+    """Return the text of the pages, without spaces."""
+    (folder / "results.tex").write_text(cite(*paths, **options), "ascii")
+    (folder / "results.bib").write_text(cite(*paths, format="bibtex", **options), "ascii")
+    (folder / "paper.tex").write_text(
+        r"\documentclass{article}\usepackage{booktabs}\begin{document}\input{results}"
+        r"\nocite{*}\bibliographystyle{plain}\bibliography{results}\end{document}"
+    )
+    latex = "pdflatex -interaction=nonstopmode -halt-on-error paper"
+    for command in (latex, "bibtex paper", latex, "pdftotext paper.pdf"):
+        done = subprocess.run(command.split(), cwd=folder, capture_output=True, check=False)
+        assert done.returncode == 0, done.stdout.decode(errors="replace")
+    log = (folder / "paper.log").read_text(errors="replace")
+    assert not re.findall(r"Missing character.*|Float too large.*|Font Warning.*", log)
+    assert all(float(points) < 10 for points in re.findall(r"Overfull .hbox \(([\d.]+)", log))
+    return "".join((folder / "paper.txt").read_text("utf-8").split())
+
+
+needs_tex = pytest.mark.skipif(
+    not all(map(shutil.which, ["pdflatex", "bibtex", "pdftotext"])), reason="needs TeX and Poppler"
+)
+
+
+@needs_tex
+def test_latex_and_bibtex_compile_and_print_awkward_names(tmp_path, awkward, verified):
+    run_sweep("halving", "threshold", n="1..40", jobs=1, out=tmp_path / "long")
+    paths = awkward[0], STORED, verified, tmp_path / "long"
+    text = compile_paper(tmp_path, *paths, learner=awkward[1])
+    body, _, references = text.partition("References")
+    for part in (body, references):
+        assert part.count("=a_b%&#\\{") >= 3
+        assert "~^$[U+4E2D]" in part
+    assert "(Continued.)" in body
+
+
+@needs_tex
+@pytest.mark.thorough
+def test_the_whole_catalogue_compiles(tmp_path):
+    results = verify(out=tmp_path / "all")
+    text = compile_paper(tmp_path, tmp_path / "all")
+    assert "[U+" not in text
+    assert text.count("Acheckoftheclaim") >= len(results) - 5  # a page break can split a title
+
+
+def test_the_citation_file_names_this_release():
+    cff = yaml.safe_load((ROOT / "CITATION.cff").read_text())
+    assert (cff["version"], cff["authors"]) == (__version__, [{"name": AUTHORS}])

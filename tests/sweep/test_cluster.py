@@ -1,0 +1,121 @@
+"""A real Dask scheduler with two worker processes, on loopback."""
+
+import json
+import subprocess
+import sys
+import threading
+import time
+from contextlib import ExitStack
+from pathlib import Path
+
+import pytest
+from distributed import Client
+
+from mistakebound import BadInput, recheck
+from mistakebound.learners.problem import make_problem
+from mistakebound.sweep.cell import Options
+from mistakebound.sweep.parcel import pack
+from mistakebound.sweep.remote import search_remotely
+from mistakebound.sweep.run import run_sweep
+
+ELIMINATION = (Path(__file__).parents[2] / "examples/elimination.py").read_text()
+LOOPBACK = "--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"
+
+
+@pytest.fixture
+def cluster(tmp_path_factory):
+    """The scheduler's address and the workers, whose folder holds none of the user's files."""
+    home = tmp_path_factory.mktemp("cluster")
+    with ExitStack() as stack:
+
+        def dask(*arguments):
+            command = [sys.executable, "-m", "dask", *arguments, *LOOPBACK]
+            command += ["--scheduler-file", "scheduler.json"]
+            process = subprocess.Popen(command, cwd=home, stderr=subprocess.DEVNULL)
+            stack.enter_context(process)
+            stack.callback(process.kill)
+            return process
+
+        dask("scheduler", "--port", "0")
+        options = "--nthreads", "1", "--no-nanny", "--local-directory", str(home)
+        workers = [dask("worker", *options) for _ in range(2)]
+        end = time.monotonic() + 120
+        while not (home / "scheduler.json").exists():
+            assert time.monotonic() < end
+            time.sleep(0.05)
+        with Client(scheduler_file=str(home / "scheduler.json"), set_as_default=False) as client:
+            client.wait_for_workers(2, timeout=120)
+            address = client.scheduler.address
+        yield address, workers
+
+
+def lose_a_worker(cluster, folder, sizes, half):
+    address, workers = cluster
+    finished, over = {}, threading.Event()
+
+    def kill_halfway():
+        while not over.wait(0.005):
+            if len(files := list(folder.glob("dask/cells/*.json"))) >= half:
+                workers[0].kill()
+                finished.update({file: file.stat().st_mtime_ns for file in files})
+                return
+
+    threading.Thread(target=kill_halfway).start()
+    try:
+        result = run_sweep("cover", **sizes, scheduler=address, out=folder / "dask")
+    finally:
+        over.set()
+    assert half <= len(finished) < sum(cell.is_decided for cell in result.cells)
+    assert finished == {file: file.stat().st_mtime_ns for file in finished}
+    assert result.cells == run_sweep("cover", **sizes, out=folder / "local").cells
+
+
+def test_a_lost_worker_and_then_a_learner_in_several_files(cluster, tmp_path, monkeypatch):
+    lose_a_worker(cluster, tmp_path, {"n": "20..29", "k": 1, "t": "3..6"}, half=10)
+
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(sys, "path", list(sys.path))
+    Path("cluster_parts").mkdir()
+    Path("cluster_parts/base.py").write_text(ELIMINATION)
+    Path("mine.py").write_text("from cluster_parts.base import Elimination as Mine")
+    Path("concepts.py").write_text("CLASS = [lambda x: 0]")
+    [cell] = run_sweep(
+        "mine.py:Mine", "concepts.py:CLASS", n=2, scheduler=cluster[0], out="mine"
+    ).cells
+    assert (cell.reason, cell.status, cell.lower) == ("", "closed", 2)
+    assert not recheck(Path("mine", cell.file), learner="mine.py:Mine").missing
+
+
+@pytest.mark.thorough
+def test_a_lost_worker_in_a_large_sweep(cluster, tmp_path):
+    lose_a_worker(cluster, tmp_path, {"n": "4..40", "k": "1..3", "t": "3..6"}, half=217)
+
+
+def test_a_module_is_sent_too_and_a_worker_that_differs_is_refused(tmp_path, monkeypatch):
+    (tmp_path / "cluster_package").mkdir()
+    (tmp_path / "cluster_package/__init__.py").write_text("")
+    (tmp_path / "cluster_package/mine.py").write_text(ELIMINATION)
+    monkeypatch.syspath_prepend(tmp_path)
+    learner = "cluster_package.mine:Elimination"
+    problem = make_problem(learner, "disjunction", n=2, k=1)
+    parcel, options = pack(learner, problem), Options(None, "auto", 0)
+    assert sorted(parcel.files) == ["cluster_package/__init__.py", "cluster_package/mine.py"]
+    assert search_remotely(problem.to_json(), parcel, options, 60)["lower"] == 2
+
+    elsewhere = json.loads(json.dumps(problem.to_json()))
+    elsewhere["source"]["libraries"] = "numpy 0.1"
+    assert "not numpy 0.1" in search_remotely(elsewhere, parcel, options, 60)
+    older = Options(None, "auto", 0, tool="0.0.1")
+    assert "the sweep has 0.0.1" in search_remotely(problem.to_json(), parcel, older, 60)
+
+
+@pytest.mark.parametrize("address", ["", "tcp://127.0.0.1:port"])
+def test_a_bad_address_is_refused(cli, tmp_path, address):
+    run = cli("sweep", "gauss", "-n2", "-k1", "--scheduler", address, "--out", tmp_path / "out")
+    assert run.refused("cannot reach a Dask scheduler")
+    assert not (tmp_path / "out").exists()
+
+
+def test_a_learner_without_a_file_cannot_be_sent(tmp_path):
+    with pytest.raises(BadInput, match="module:Name"):
+        run_sweep(dict, "disjunction", n=2, k=1, scheduler="tcp://127.0.0.1:1", out=tmp_path)
