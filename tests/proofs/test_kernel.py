@@ -129,6 +129,21 @@ def test_a_name_cannot_mean_something_to_the_solver():
         operation("assert", z)
 
 
+def test_the_name_of_an_index_is_one_word():
+    def entry(i):
+        return i + 1
+
+    entry.__code__ = entry.__code__.replace(co_varnames=("i < 0: true) or all(i",))
+    with pytest.raises(ProofError, match="cannot use"):
+        term(entry)
+
+
+@pytest.mark.parametrize("goal", [a // 0 == 0, a % 0 == a, c / 0 == 0, c / c == 1, a % b >= 0])
+def test_nothing_is_known_of_a_division_by_zero(goal):
+    with pytest.raises(Unproved):
+        rules.deduce(goal, [])
+
+
 def test_substitution_does_not_capture():
     nested = term(lambda i: Sum(lambda j: i + 2 * j + m, n))
     assert substitute(nested, {m: n}) is term(lambda p: Sum(lambda q: p + 2 * q + n, n))
@@ -211,9 +226,37 @@ def test_a_theorem_cannot_be_forged():
         lambda: rules.deduce(term(False), [term(False)]),
         lambda: rules.induct(term(False), n, [], [look_alike]),
         lambda: rules.instantiate(look_alike, {}),
+        lambda: rules.ancestry(look_alike),
     ]
     for attempt in attempts:
         with pytest.raises(ProofError):
+            attempt()
+
+
+def test_an_object_that_poses_as_a_number_is_refused():
+    """If it printed as 0 in one obligation and as 1 in the next, false would follow."""
+
+    class EqualToInt(type):
+        def __eq__(cls, other):
+            return other is int
+
+        def __hash__(cls):
+            return hash(int)
+
+    class OwnNumerator(int):
+        numerator = property(lambda self: self)
+
+    for number in (EqualToInt("Number", (), {})(), OwnNumerator(1), Fraction(OwnNumerator(1))):
+        with pytest.raises(ProofError):
+            term(number)
+
+
+def test_an_object_that_poses_as_a_symbol_or_a_sequence_is_refused():
+    """An integer that printed as 0.5 would refute n <= 0 or n >= 1."""
+    fields = {"name": "f", "sorts": (), "result": "Int", "sort": "Int->Int", "op": "variable"}
+    half = type("Text", (str,), fields | {"free": frozenset(), "height": 0})("0.5")
+    for attempt in (lambda: Function.__call__(half), lambda: Term.__call__(half, 0)):
+        with pytest.raises(ProofError, match="only the kernel"):
             attempt()
 
 

@@ -1,5 +1,6 @@
 import pytest
 
+from mistakebound.proofs.kernel.rules import define
 from mistakebound.proofs.kernel.terms import term
 from mistakebound.proofs.library.arithmetic import binomial, pow2
 from mistakebound.proofs.library.sums import All, Count, Sum
@@ -8,6 +9,7 @@ from mistakebound.proofs.printing import show
 from mistakebound.proofs.tactics import below, implies, ite
 
 outer = i
+symbol_j = define("j", [a], a)
 
 
 @pytest.mark.parametrize(
@@ -25,6 +27,7 @@ outer = i
         (below(a, n) == z, "(0 <= a < n) = z"),
         (ite(z, a, b) + term(-1), "(if z then a else b) + (-1)"),
         (Count(A, n), "#{i < n: A(i)}"),
+        (Sum(lambda j: symbol_j(j), n), "sum(j' < n: j(j'))"),
         (Sum(F, i), "sum(i' < i: F(i'))"),
         (All(lambda i: F(i) > 7 * outer, n), "all(i' < n: F(i') > 7 * i)"),
     ],

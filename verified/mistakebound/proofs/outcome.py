@@ -8,7 +8,14 @@ from typing import TYPE_CHECKING
 
 from mistakebound.proofs.guards import failed_guards
 from mistakebound.proofs.kernel.rules import Theorem, Unproved, ancestry
-from mistakebound.proofs.printing import show, show_definitions, show_theorem, wrapped
+from mistakebound.proofs.library.reals import AXIOMS
+from mistakebound.proofs.printing import (
+    ambiguous_names,
+    show,
+    show_definitions,
+    show_theorem,
+    wrapped,
+)
 from mistakebound.proofs.statement import Statement
 from mistakebound.proofs.topics import Topic
 
@@ -29,6 +36,10 @@ def identities(topic: Topic) -> list["Identity"]:
 
 def attempt(topic: Topic) -> Outcome:
     failures = [f"sympy does not confirm that {i.says}" for i in identities(topic) if not i.holds()]
+    if not topic.statements and not topic.identities:
+        failures.append("there is no theorem and no identity")
+    goals = (statement.goal for statement in topic.statements)
+    failures += [f"the name {name} would stand for two things" for name in ambiguous_names(*goals)]
     theorems = []
     for statement in topic.statements:
         try:
@@ -40,9 +51,11 @@ def attempt(topic: Topic) -> Outcome:
             failures.append(f"{statement.name}: the proof is of another statement")
         failures += [f"{statement.name}: {complaint}" for complaint in failed_guards(statement)]
     steps = ancestry(*theorems)
+    axioms = tuple(step for step in steps if step.axiom is not None)
+    failures += [f"it assumes {show(a.formula)}" for a in axioms if a.formula not in AXIOMS]
     return Outcome(
         tuple(failures),
-        tuple(step for step in steps if step.axiom is not None),
+        axioms,
         tuple(dict.fromkeys(script for step in steps for script in step.obligations)),
     )
 
@@ -57,7 +70,7 @@ def describe(topic: Topic, outcome: Outcome) -> str:
         lines += ["where", *_indented(definitions)]
     if topic.identities:
         said = [line for identity in identities(topic) for line in wrapped("", identity.says)]
-        lines += ["checked by sympy", *_indented(said)]
+        lines += ["checked by sympy, for positive values of the symbols", *_indented(said)]
     if topic.statements:
         axioms = sorted(f"{show(axiom.formula)}  [{axiom.axiom}]" for axiom in outcome.axioms)
         lines += ["axioms", *_indented(axioms)] if axioms else ["axioms: none"]

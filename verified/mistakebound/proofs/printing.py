@@ -2,12 +2,13 @@
 
 import re
 import textwrap
-from collections.abc import Mapping
+from collections import Counter
+from collections.abc import Iterable, Mapping
 
 from mistakebound.proofs.kernel.rules import definition
 from mistakebound.proofs.kernel.terms import Function, Term, is_bound, subterms
 from mistakebound.proofs.library.arithmetic import C, pow2, power
-from mistakebound.proofs.library.reals import raised, real_power
+from mistakebound.proofs.library.reals import exp, ln, raised, real_power
 from mistakebound.proofs.library.sums import FOLDS, All, Count
 from mistakebound.proofs.tactics import conjuncts, sides
 
@@ -23,6 +24,9 @@ _INFIX = {
 }
 _LOOSE, _NOT, _POWER, _ATOM = 0, 4, 8, 9
 _NOTATION = (*FOLDS, pow2, power, real_power, C)
+_WORDS = frozenset(
+    ("all", "and", "div", "else", "false", "floor", "if", "mod", "not", "or", "sum", "then", "true")
+)
 _GLUE = "\N{NO-BREAK SPACE}"
 
 
@@ -46,16 +50,35 @@ def show_theorem(goal: Term) -> list[str]:
 
 def show_definitions(*goals: Term) -> list[str]:
     """The definition of every symbol that the goals depend on, bar sums, powers and binomials."""
-    lines: list[str] = []
-    pending, seen, done = list(goals), set[Term](), set(_NOTATION)
+    return [
+        line
+        for symbol in _symbols(goals)
+        if (known := definition(symbol))
+        for line in wrapped("", f"{show(symbol(*known[0]))} := {show(known[1])}")
+    ]
+
+
+def ambiguous_names(*goals: Term) -> list[str]:
+    """The names that would have two meanings in a printed goal, or in a definition that it uses."""
+    symbols = _symbols(goals)
+    fixed = [*_WORDS, *(symbol.name for symbol in {*symbols, *_NOTATION, exp, ln})]
+    scopes: list[Iterable[Term]] = [goal.free for goal in goals]
+    scopes += [known[0] for known in map(definition, symbols) if known]
+    counts = (Counter([*fixed, *(v.value for v in scope)]) for scope in scopes)
+    return sorted({name for count in counts for name, uses in count.items() if uses > 1})
+
+
+def _symbols(goals: Iterable[Term]) -> list[Function]:
+    """Those in the goals, then those in their definitions, bar the ones that have a notation."""
+    found: list[Function] = []
+    pending, seen = list(goals), set[Term]()
     for formula in pending:
         for part in subterms(formula, seen):
-            if isinstance(part.op, Function) and part.op not in done:
-                done.add(part.op)
+            if isinstance(part.op, Function) and part.op not in (*_NOTATION, *found):
+                found.append(part.op)
                 if known := definition(part.op):
-                    lines += wrapped("", f"{show(part.op(*known[0]))} := {show(known[1])}")
                     pending.append(known[1])
-    return lines
+    return found
 
 
 def wrapped(lead: str, text: str) -> list[str]:
@@ -119,6 +142,7 @@ def _text(term: Term, names: Mapping[Term, str]) -> tuple[str, int]:
 def _entry(sequence: Term, within: Term, names: Mapping[Term, str]) -> tuple[str, str]:
     """A name for the index of a sequence that hides no other, and the entry at that index."""
     taken = {v.value for v in within.free if not is_bound(v)} | set(names.values())
+    taken |= _WORDS | {t.op.name for t in subterms(within, set()) if isinstance(t.op, Function)}
     index = sequence.value if sequence.op == "lambda" else "i"
     while index in taken:
         index += "'"

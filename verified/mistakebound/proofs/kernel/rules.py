@@ -150,6 +150,7 @@ def ancestry(*theorems: Theorem) -> list[Theorem]:
                 visit(used)
             found[theorem] = None
 
+    require(all(type(theorem) is Theorem for theorem in theorems), "that is not a Theorem")
     for theorem in theorems:
         visit(theorem)
     return list(found)

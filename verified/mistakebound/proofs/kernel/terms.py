@@ -60,6 +60,7 @@ class Function(Sealed):
     result: str
 
     def __call__(self, *values: Value) -> "Term":
+        require(type(self) is Function, "only the kernel makes a Function")
         require(len(values) == len(self.sorts), f"{self.name} takes {len(self.sorts)} arguments")
         return _intern(self, tuple(map(term, values, self.sorts)), self.result)
 
@@ -99,6 +100,7 @@ class Term(Sealed):
         raise ProofError("a term has no truth value in Python: use &, |, ~ and ite")
 
     def __call__(self, index: Value, *more: Value) -> "Term":
+        require(type(self) is Term, "only the kernel makes a Term")
         require(self.sort.startswith(FROM_INT), "only a sequence can be applied")
         if self.op == "lambda":
             entry = substitute(self.args[1], {self.args[0]: index})
@@ -151,12 +153,18 @@ def declare(name: str, sorts: tuple[str, ...], result: str) -> Function:
 
 def term(value: Value, sort: str | None = None) -> Term:
     """A term from a term, a number or a Python function. Integers are widened to reals."""
+    # Types are compared by identity: a look-alike could print as any text in an obligation.
     if type(value) is Term:
         made = value
-    elif type(value) in (bool, int, Fraction):
-        made = _intern("literal", (), {bool: BOOL, int: INT, Fraction: REAL}[type(value)], value)
+    elif type(value) is bool or type(value) is int:
+        made = _intern("literal", (), BOOL if type(value) is bool else INT, value)
+    elif type(value) is Fraction:
+        top, bottom = value.numerator, value.denominator
+        require(type(top) is int and type(bottom) is int, "a fraction needs plain integers")
+        made = _intern("literal", (), REAL, Fraction(top, bottom))
     elif callable(value) and hasattr(value, "__code__"):
-        made = _sequence(value, value.__code__.co_varnames[0], sort and sort.removeprefix(FROM_INT))
+        name = _checked(value.__code__.co_varnames[0], r"\w+")
+        made = _sequence(value, name, sort and sort.removeprefix(FROM_INT))
     else:
         raise ProofError(f"{value!r} is not a term")
     if (made.sort, sort) == (INT, REAL):

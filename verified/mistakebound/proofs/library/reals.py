@@ -26,6 +26,7 @@ def _axiom(name: str, formula: Term, trigger: Term | None = None) -> Lemma:
 exp_adds = _axiom("exp turns sums into products", exp(alpha + beta) == exp(alpha) * exp(beta))
 exp_above = _axiom("exp lies above its tangent at 0", exp(alpha) >= 1 + alpha, exp(alpha))
 exp_of_ln = _axiom("ln inverts exp", implies([alpha > 0], exp(ln(alpha)) == alpha), ln(alpha))
+AXIOMS = frozenset(known.goal for known in (exp_adds, exp_above, exp_of_ln))
 
 ceil = define("ceil", [alpha], 0 - operation("to_int", 0 - alpha))
 log2 = define("log2", [alpha], ln(alpha) / ln(2))
