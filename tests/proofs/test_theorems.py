@@ -16,13 +16,13 @@ from mistakebound.proofs import exponents
 from mistakebound.proofs.evaluate import BUILT_IN, evaluate
 from mistakebound.proofs.guards import failed_guards
 from mistakebound.proofs.kernel import rules
-from mistakebound.proofs.kernel.terms import subterms
+from mistakebound.proofs.kernel.terms import subterms, term, variable
 from mistakebound.proofs.library import reals, sums
 from mistakebound.proofs.library.variables import n
 from mistakebound.proofs.outcome import attempt
 from mistakebound.proofs.statement import Statement
 from mistakebound.proofs.tactics import Lemma, implies, sides
-from mistakebound.proofs.theorems import cover, halving
+from mistakebound.proofs.theorems import cover, elimination, halving
 from mistakebound.proofs.topics import TOPICS
 from mistakebound.solver import Answer
 
@@ -104,6 +104,63 @@ def test_premises_that_cannot_be_met_are_caught(monkeypatch):
     check = proved("theorem-2.1")(Effort())
     assert not check.passed
     assert "does not meet the premises" in check.details
+
+
+@pytest.mark.parametrize("assumed", [halving.weighted_halving.goal, term(False)])
+def test_a_step_that_is_assumed_is_not_graded_proved(assumed, monkeypatch):
+    gap = replace(halving.weighted_halving, proof=lambda _: rules.axiom("ln inverts exp", assumed))
+    with_statement(monkeypatch, "weighted-halving", gap)
+    check = proved("weighted-halving")(Effort())
+    assert check.earned == "failed"
+    assert "it assumes" in check.details
+
+
+def test_a_sentence_without_a_theorem_is_not_graded_proved(monkeypatch):
+    monkeypatch.setitem(TOPICS, "halving", replace(TOPICS["halving"], statements=()))
+    assert proved("halving")(Effort()).earned == "failed"
+
+
+@pytest.mark.parametrize(
+    ("name", "part"),
+    [
+        ("n", variable("n", "Real")),
+        ("floor", rules.define("floor", [n], n)(n)),
+        ("ln", rules.define("ln", [n], n)(n)),
+        ("f", rules.define("f", [n], n)(n) + rules.define("f", [n], n + 1)(n)),
+        ("n", rules.define("f", [n, variable("n", "Real")], n)(n, n)),
+    ],
+)
+def test_a_name_with_two_meanings_is_not_graded_proved(name, part, monkeypatch):
+    goal = implies([n >= 0], (n >= 0) | (part > 0))
+    true = Statement(goal, lambda _: [], name="true", example={"n": 1}, false_conclusion=n < 0)
+    with_statement(monkeypatch, "halving", true)
+    check = proved("halving")(Effort())
+    assert (check.earned, check.details) == (
+        "failed",
+        f"not proved: the name {name} would stand for two things",
+    )
+
+
+def test_every_reduction_by_leading_position_meets_the_premises():
+    rng, steps = random.Random(0), 0
+    premises, _ = sides(elimination.elimination_by_leading_position.goal)
+    for _ in range(20):
+        stored = {place: rng.randrange(2**place, 2 << place) for place in rng.sample(range(5), 4)}
+        left = first = rng.randrange(32)
+        places = []
+        while (place := left.bit_length() - 1) in stored:
+            left ^= stored[place]
+            places.append(place)
+        rows = [bits_of(stored[place]) for place in places]
+        values = {"N": 5, "m": len(places), "equation": bits_of(first)}
+        values |= {"rows": rows.__getitem__, "pivots": places.__getitem__}
+        assert all(evaluate(premise, values) for premise in premises)
+        steps += len(places)
+    assert steps > 20
+
+
+def bits_of(value):
+    return lambda i: bool(value >> i & 1)
 
 
 def test_a_mutation_that_is_true_is_caught():

@@ -52,7 +52,7 @@ SUBLINEAR = Identity(
     0,
 )
 VANISHING_SHARE = Identity(
-    "with u = k/t, u (2 + log2(e/u)) tends to 0 with u: o(n) mistakes for t/k unbounded",
+    "with u = k/t, u (2 + log2(e/u)) tends to 0 with u: o(n) mistakes as t/k tends to infinity",
     lambda: limit(u * (2 + log(E / u, 2)), u, 0, "+"),
     0,
 )

@@ -32,20 +32,21 @@ _COVER = "all 1 <= k <= t <= n"
 
 TOPICS = {
     "weighted-halving": Topic(
-        "The target is never dropped, and costs at most floor(log(W / w(f))) mistakes",
-        f"all priors, {_ANY_GAME}",
+        "If w(f) > 0, the target f is never dropped, and costs at most floor(log(W / w(f))) "
+        "mistakes",
+        f"all integer priors, {_ANY_GAME}",
         (halving.weighted_halving,),
     ),
     "potential-bound": Topic(
         "From any state, at most floor(log(surviving weight / least weight of a surviving member)) "
-        "more mistakes are made on a class",
-        f"all priors, classes, {_ANY_GAME}",
+        "more mistakes are made on a class, if that least weight is positive",
+        f"all integer priors, classes, {_ANY_GAME}",
         (halving.potential_bound,),
     ),
     "rank-bound": Topic(
-        "On parities a dependent example changes nothing, at most n - rank more mistakes are "
-        "made, and every count of mistakes is reached within n rounds",
-        f"all n, priors, {_ANY_GAME}",
+        "On a parity f with w(f) > 0, a dependent example changes nothing, at most n - rank more "
+        "mistakes are made, and every count of mistakes is reached within n rounds",
+        f"all n, integer priors, {_ANY_GAME}",
         (rank.dependent_example, rank.rank_bound, rank.horizon_of_n_rounds),
     ),
     "halving": Topic(
@@ -76,10 +77,16 @@ TOPICS = {
         ),
     ),
     "elimination": Topic(
-        "Adding each stored row whose pivot is set clears every pivot and keeps the solutions",
+        "Adding the stored row with the equation's leading position lowers that position; adding, "
+        "in order, each row whose pivot is set clears every pivot; both keep the solutions",
         "all widths",
-        (elimination.elimination_step, elimination.elimination_loop),
-        subject="mistakebound_specs.linear.eliminate itself, run on symbolic integers",
+        (
+            elimination.elimination_step,
+            elimination.elimination_by_leading_position,
+            elimination.elimination_loop,
+        ),
+        subject="mistakebound_specs.linear.eliminate itself, run on symbolic integers, and two "
+        "loops around it that are defined in the logic",
     ),
     "invariant": Topic(
         "After every round, f lies in some N_s, and in every one that held it at the start",
@@ -113,8 +120,8 @@ TOPICS = {
         (mitm.mitm_total_and_least_weight,),
     ),
     "uneven-pairs": Topic(
-        "Pairing PAR(ceil(k/2)) with PAR(floor(k/2)) makes at most "
-        "floor(log(number of pairs / C(k, ceil(k/2)))) mistakes",
+        "Pairing PAR(ceil(k/2)) with PAR(floor(k/2)) gives no parity outside PAR(k), and makes at "
+        "most floor(log(number of pairs / C(k, ceil(k/2)))) mistakes",
         f"all 1 <= k <= n, {_ANY_GAME}",
         (mitm.uneven_pairs,),
     ),
@@ -128,7 +135,7 @@ TOPICS = {
     "corollary-2.2-exponents": Topic(
         "At O((kn/t)^2) for a subspace, the exponents of n are c + 2 - 2c/k for a round and "
         "3 + c - 3c/k for PAC learning",
-        "all c and k",
+        "all c, k > 0",
         (),
         ("PER_ROUND", "PAC_TIME", "PRINTED_PAC_TIME"),
         subject="the exponents, not the running time of a program",
@@ -146,15 +153,15 @@ TOPICS = {
         (lower_bound.unit_vectors_are_shattered, lower_bound.k_mistakes_are_forced),
     ),
     "log-n-points": Topic(
-        "PAR(1) shatters d points whenever 2^d <= n, so no mistake bound for it is O(1)",
-        "all d and n",
-        (lower_bound.log_n_points_are_shattered,),
+        "PAR(1) shatters d points, and they force d mistakes on every deterministic learner",
+        "all 2^d <= n and deterministic learners",
+        (lower_bound.log_n_points_are_shattered, lower_bound.log_n_mistakes_are_forced),
     ),
     "pac-exponents": Topic(
         "The counts and exponents behind Theorems 2.4 and 2.5: #PAR(l) <= (n + 1)^l; "
-        "n^(1-1/k) + k - 1 random coordinates hold the target with chance at least 1/n; and "
-        "for k >= 2 converted cover has the exponents 1 - 1/k and 4 - 3/k",
-        "all n and k",
+        "C(l, k) / C(n, k) >= 1/n if n^(1-1/k) + k - 1 <= l <= n; and for 2 <= k = O(log n), "
+        "converted cover has the exponents 1 - 1/k and 4 - 3/k",
+        "all 1 <= k <= n",
         (
             corollaries.parities_are_few,
             corollaries.random_coordinates_hold_the_target,
@@ -171,7 +178,7 @@ TOPICS = {
     "tail-bound": Topic(
         "Keeping the least positive index of m draws leaves an error above ε with probability at "
         "most (1 - ε)^m, which is at most δ once m >= ln(1/δ)/ε",
-        "all distributions, m, ε and δ",
+        "all distributions, m, 0 < ε <= 1 and δ > 0",
         (probability.tail_bound,),
         subject="the least index that Learn-C_G keeps",
     ),

@@ -11,7 +11,7 @@ from mistakebound.separation.coins import chance, distribution
 from mistakebound.separation.tree import BlumClass
 
 
-def arbitrary_tester(x: int, b: int) -> int:
+def checksum_tester(x: int, b: int) -> int:
     return zlib.crc32(f"{x} {b}".encode()) % 7 % 2
 
 
@@ -21,7 +21,7 @@ def advantage(blum: BlumClass, B: reductions.Distinguisher) -> Fraction:
 
 
 def keeps_the_gap(blum: BlumClass, t: int) -> bool:
-    A, k = arbitrary_tester, blum.k
+    A, k = checksum_tester, blum.k
     p = {
         (d, flip): sum(q * A(z.x, z.label ^ flip) for z, q in stated_hybrid(blum, t, d).items())
         for d in range(1, k + 1)
@@ -41,7 +41,7 @@ def keeps_the_gap(blum: BlumClass, t: int) -> bool:
 def advantages(effort: Effort) -> Check:
     return conditional(
         "B and B' have the stated advantages, and one has 1/(2k) of A's gap between the labels",
-        f"k <= 3, every index, with {BOTH}, for one arbitrary A",
+        f"k <= 3, every index, with {BOTH}, for one fixed A (a checksum)",
         all(keeps_the_gap(blum, t) for blum in classes((1, 2, 3)) for t in seeds(blum)),
     )
 

@@ -45,7 +45,8 @@ def halving_over_seeds(effort: Effort) -> Check:
         "Halving over the 2^k seeds makes at most k mistakes",
         "the implementation",
         "exact",
-        f"k <= {most}, all targets and sequences, both tie rules, with {BOTH}",
+        f"k <= {most}, all targets and sequences, both tie rules, with {BOTH}; one example stands "
+        "for all that are malformed for every seed",
         all(mistakes <= k for k, mistakes in worst.items()),
         details="\n".join(f"k = {k}: worst case {mistakes:g}" for k, mistakes in worst.items()),
     )
@@ -53,7 +54,7 @@ def halving_over_seeds(effort: Effort) -> Check:
 
 CLAIM = Claim(
     "blum-unbounded-time",
-    "Given unlimited time the models agree: halving over seeds learns Blum's class online.",
+    "Given unlimited time the models agree on Blum's class: halving over seeds learns it online.",
     f"{BLUM}, Section 1",
     (halving_over_seeds,),
 )

@@ -1,4 +1,4 @@
-from itertools import combinations
+from itertools import product
 
 from mistakebound.claims.claim import BLUM, Claim, Effort
 from mistakebound.evidence import Check
@@ -9,23 +9,23 @@ from mistakebound.separation.tree import BlumClass
 def most_calls(k: int) -> int:
     counting = Counting(shake)
     blum = BlumClass(k, generator=counting)
-    examples = [blum.good(0, i).x for i in range(2**k)]
 
-    def calls(i: int, j: int) -> int:
+    def calls(x: int, j: int) -> int:
         counting.calls = 0
-        blum.compute_forward(examples[i], j)
+        blum.compute_forward(x, j)
         return counting.calls
 
-    return max(calls(i, j) for i, j in combinations(range(2**k), 2))
+    examples = ((i, blum.good(seed, i).x) for seed, i in product(range(2**k), repeat=2))
+    return max(calls(x, j) for i, x in examples for j in range(i + 1, 2**k))
 
 
 def counted(effort: Effort) -> Check:
-    most = 9 if effort.thorough else 6
+    most = 6 if effort.thorough else 5
     return Check(
         "The most generator calls that Compute-Forward makes is k - 1",
         "the implementation",
         "exact",
-        f"k <= {most}, all i < j; the count depends on the indices alone",
+        f"k <= {most}, every seed and all i < j, with shake",
         all(most_calls(k) == k - 1 for k in range(1, most + 1)),
     )
 

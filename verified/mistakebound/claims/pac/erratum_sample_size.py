@@ -44,9 +44,9 @@ def growth(effort: Effort) -> Check:
 
 CLAIM = Claim(
     "erratum-bgm-conversion",
-    "A remark on attribution; the theorem is true. Of the two conversions that it cites, "
-    "Littlestone's has the stated sample size. In the worst case, Angluin's is quadratic in "
-    "the mistake bound.",
+    "A remark on attribution; the theorem is true. Of the two conversions that it cites, in the "
+    "forms derived for this project, Littlestone's has the stated sample size. In the worst case, "
+    "Angluin's is quadratic in the mistake bound.",
     f"{BGM}, Theorem 1.1",
     (growth,),
 )

@@ -4,7 +4,8 @@ from mistakebound.claims.proved import proved
 
 CLAIM = Claim(
     "bgm-trivial",
-    "Gaussian elimination learns parities with at most n mistakes, and is cover at t = k.",
+    "Gaussian elimination, specified as halving over all of GF(2)^n, learns parities with at most "
+    "n mistakes, and is cover at t = k.",
     f"{BGM}, Section 2",
     (
         proved("trivial"),

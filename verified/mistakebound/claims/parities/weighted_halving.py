@@ -3,8 +3,8 @@ from mistakebound.claims.proved import proved
 
 CLAIM = Claim(
     "weighted-halving",
-    "Weighted halving never drops the target f, and makes at most floor(log(W / w(f))) mistakes "
-    "under any tie rule, where W is the total of the prior w.",
+    "Weighted halving never drops a target f with w(f) > 0, and makes at most "
+    "floor(log(W / w(f))) mistakes under any tie rule. W is the total of the integer prior w.",
     f"The argument behind Theorems 2.1 and 2.6 of {BGM}",
     (
         proved("weighted-halving"),

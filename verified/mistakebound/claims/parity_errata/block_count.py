@@ -14,7 +14,7 @@ def leaves_the_range(effort: Effort) -> Check:
         "t = ceil(k n^(c/k) / e) meets Theorem 2.1's condition k <= t <= n",
         "the choice of t as printed",
         "refuted",
-        "(n, k, c) = " + " and ".join(map(str, sizes)),
+        "a step of the proof only; (n, k, c) = " + " and ".join(map(str, sizes)),
         passed=not any(k <= printed_t(n, k, c) <= n for n, k, c in sizes),
         details="\n".join(
             f"n = {n}, k = {k} and c = {c} give t = {printed_t(n, k, c)}." for n, k, c in sizes

@@ -42,7 +42,7 @@ def uneven_pairs_do_better(effort: Effort) -> Check:
 CLAIM = Claim(
     "erratum-bgm-odd-k",
     "A false remark that the theorem does not need: for odd k the pairs include parities of "
-    "weight k + 1. Pairing PAR(ceil(k/2)) with PAR(floor(k/2)) leaves them out, and does better.",
+    "weight k + 1. Pairing PAR(ceil(k/2)) with PAR(floor(k/2)) leaves them out, and can do better.",
     f"{BGM}, proof of Theorem 2.6",
     (pairs_are_too_heavy, uneven_pairs_do_better, proved("uneven-pairs")),
 )

@@ -19,7 +19,7 @@ def own_predictions_teach_nothing(effort: Effort) -> Check:
         'The bound holds if "our answer from the previous round" is the learner\'s prediction',
         "one reading of the text",
         "refuted",
-        f"n = {n}, k = {k}, one example repeated",
+        f"only one reading of an ambiguous phrase; n = {n}, k = {k}, one example repeated",
         passed=mistakes > bounds.mitm(n, k) and learner.survivors.weight(f) == 0,
         details=f"The target is dropped, and {mistakes} of {rounds} predictions are wrong, against "
         f"a bound of {bounds.mitm(n, k)}.",

@@ -165,3 +165,7 @@ least_pairs = Lemma(
     ),
     lambda _: [_first_fixes_second, _near_at_least],
 )
+no_pairs = Lemma(
+    implies([n >= 0, vector(g), u + v < weight(g, n)], prior(g) == 0),
+    lambda _: [_first_fixes_second, _near_at_least(m=n), weight_range],
+)

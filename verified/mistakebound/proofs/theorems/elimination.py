@@ -10,7 +10,19 @@ from typing import Any
 from mistakebound.proofs.kernel.rules import define, recursive
 from mistakebound.proofs.kernel.terms import Function, Term, subterms, term
 from mistakebound.proofs.library.sums import All, Count, count_one, holds_at, termwise
-from mistakebound.proofs.library.variables import equation, g, i, j, m, n, pivot, pivots, row, rows
+from mistakebound.proofs.library.variables import (
+    N,
+    equation,
+    g,
+    i,
+    j,
+    m,
+    n,
+    pivot,
+    pivots,
+    row,
+    rows,
+)
 from mistakebound.proofs.library.vectors import bit, odd
 from mistakebound.proofs.statement import statement
 from mistakebound.proofs.symbolic import Bits
@@ -89,32 +101,67 @@ def _after(count: Term) -> Term:
     return term(lambda i: reduced(equation, rows, pivots, i, count))
 
 
-@statement(
-    implies(
-        [_triangular],
-        implies([below(j, m)], ~_after(m)(pivots(j))),
-        implies([_solves], satisfies(_after(m), g, n) == satisfies(equation, g, n)),
-    ),
-    but_not=satisfies(_after(m), g, n) == satisfies(equation, g, n),
-    example={
-        **{"equation": _bits(0b1010), "m": 2, "j": 1, "g": 0, "n": 3},
-        "rows": (_bits(0b1101), _bits(0b0100)).__getitem__,
-        "pivots": (3, 2).__getitem__,
-    },
-)
-def elimination_loop(_: Term) -> Step:
-    last_row = {"equation": _after(m - 1), "row": rows(m - 1), "pivot": pivots(m - 1)}
-    step = [elimination_step(**last_row, i=place) for place in (pivots(j), 0)]
-    stepped = term(lambda i: eliminated(*last_row.values(), i))
+_last_row = {"equation": _after(m - 1), "row": rows(m - 1), "pivot": pivots(m - 1)}
+_same_solutions = implies([_solves], satisfies(_after(m), g, n) == satisfies(equation, g, n))
+_TWO_ROWS = {
+    **{"equation": _bits(0b1010), "m": 2, "j": 1, "g": 0, "n": 3},
+    "rows": (_bits(0b1101), _bits(0b0100)).__getitem__,
+    "pivots": (3, 2).__getitem__,
+}
+
+
+def _last_step(*places: Term) -> Step:
+    """What step m does to the solutions, and to the bits at these places."""
+    stepped = term(lambda i: eliminated(*_last_row.values(), i))
 
     def same_count(premise: Term, other: Term) -> Step:
         counts = [body(satisfies(e, g, n)).args[0].args[0].args[0] for e in (_after(m), other)]
         return termwise(implies([premise], counts[0] == counts[1]), n, lambda _: reduced)
 
     return [
-        induction(m),
-        [_triangular, _solves, step, _after(m)(pivots(j)), _after(m)(0)],
-        [holds_at.at(_triangular, i=j), holds_at.at(_triangular.args[0](m - 1).args[1], i=j)],
-        [satisfies(e, g, n) for e in (_after(m), stepped, equation)],
+        [[elimination_step(**_last_row, i=place), _after(m)(place)] for place in (*places, 0)],
+        [_solves, [satisfies(e, g, n) for e in (_after(m), stepped, equation)]],
         [same_count(m > 0, stepped), same_count(m <= 0, equation)],
+    ]
+
+
+@statement(
+    implies([_triangular], implies([below(j, m)], ~_after(m)(pivots(j))), _same_solutions),
+    but_not=_same_solutions.args[1],
+    example=_TWO_ROWS,
+)
+def elimination_loop(_: Term) -> Step:
+    return [
+        [induction(m), _triangular, _last_step(pivots(j))],
+        [holds_at.at(_triangular, i=j), holds_at.at(_triangular.args[0](m - 1).args[1], i=j)],
+    ]
+
+
+leads = define(
+    "leads",
+    [row, pivot, N],
+    below(pivot, N) & row(pivot) & All(lambda i: implies([row(i)], i <= pivot), N),
+)
+_matching = All(lambda j: leads(rows(j), pivots(j), N) & leads(_after(j), pivots(j), N), m)
+
+
+@statement(
+    implies(
+        [_matching],
+        implies(
+            [m > 0],
+            below(pivots(m - 1), N - m + 1),
+            implies([pivots(m - 1) <= i, i < N], ~_after(m)(i)),
+        ),
+        _same_solutions,
+    ),
+    but_not=_same_solutions.args[1],
+    example={**_TWO_ROWS, "N": 4, "i": 3},
+)
+def elimination_by_leading_position(_: Term) -> Step:
+    """Each step lowers the leading position, so N bits allow at most N steps."""
+    last = [leads(bits, pivots(m - 1), N) for bits in (rows(m - 1), _after(m - 1))]
+    return [
+        [induction(m, {"i": pivots(m - 1)}), _matching, _last_step(i)],
+        [[call, holds_at.at(body(call).args[1], i=i)] for call in last],
     ]

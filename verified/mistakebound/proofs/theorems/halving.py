@@ -14,11 +14,13 @@ from mistakebound.proofs.library.arithmetic import (
 )
 from mistakebound.proofs.library.game import (
     alive,
+    all_survive_at_first,
     from_any_state,
     from_the_start,
     is_prior,
     left,
     mistakes,
+    mistakes_grow,
     parity_bound,
     parity_mistakes,
     target_alive,
@@ -51,13 +53,17 @@ on_PAR = term(lambda g: ite(weight(g, n) <= k, 1, 0))
         [is_prior, below(f, N), w(f) > 0, R >= 0],
         alive(answer, f, f, R),
         left(R) >= w(f),
+        pow2(wrong(R)) * w(f) <= Sum(w, N),
         wrong(R) <= floor_log2(Sum(w, N) // w(f)),
     ),
     but_not=wrong(R) < floor_log2(Sum(w, N) // w(f)),
     example=_EVEN_PRIOR,
 )
 def weighted_halving(_: Term) -> Step:
-    return [target_alive, target_survives(r=R), from_the_start(least=w(f))]
+    return [
+        [target_alive, target_survives(r=R), from_the_start(least=w(f))],
+        [from_any_state(r=0, least=w(f)), mistakes_grow(r=0), all_survive_at_first],
+    ]
 
 
 _least_on_class = All(lambda g: implies([member(g), alive(answer, f, g, r)], w(g) >= least), N)

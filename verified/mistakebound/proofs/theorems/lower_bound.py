@@ -9,9 +9,10 @@ from mistakebound.proofs.library.sums import (
     count_full,
     count_one,
     count_range,
+    holds_at,
     termwise,
 )
-from mistakebound.proofs.library.variables import d, f, j, k, learner, m, n, y
+from mistakebound.proofs.library.variables import d, f, j, k, learner, m, n, x, y
 from mistakebound.proofs.library.vectors import (
     bit,
     dot,
@@ -25,7 +26,18 @@ from mistakebound.proofs.library.vectors import (
     weight_counts,
 )
 from mistakebound.proofs.statement import statement
-from mistakebound.proofs.tactics import Lemma, Step, below, body, implies, induction, ite
+from mistakebound.proofs.tactics import (
+    Lemma,
+    Step,
+    below,
+    body,
+    implies,
+    induction,
+    ite,
+    lemma,
+    put,
+    sides,
+)
 
 _target = pack(y, k)
 _no_more_ones = Lemma(
@@ -50,15 +62,15 @@ def unit_vectors_are_shattered(_: Term) -> Step:
     ]
 
 
-def _labels(target: Term, rounds: Term) -> Term:
-    return pack(lambda i: dot(target, pow2(i), n), rounds)
+def _labels(rounds: Term) -> Term:
+    return pack(lambda i: dot(f, x(i), n), rounds)
 
 
-# On the examples 2^0, 2^1, ..., a deterministic learner is a function of the round and the labels.
-unit_mistakes = define(
-    "unit_mistakes",
-    [learner, n, f, k],
-    Count(lambda j: learner(j, _labels(f, j)) != dot(f, pow2(j), n), k),
+# On fixed examples x, a deterministic learner is a function of the round and the labels so far.
+mistakes_on = define(
+    "mistakes_on",
+    [learner, x, n, f, k],
+    Count(lambda j: learner(j, _labels(j)) != dot(f, x(j), n), k),
 )
 adversary = recursive(
     "adversary",
@@ -72,28 +84,49 @@ _opposite = term(lambda j: ~learner(j, adversary(learner, j)))
 _chosen = adversary(learner, k)
 
 
-@statement(
-    implies([k >= 0, k <= n], in_PAR(_chosen, n, k), unit_mistakes(learner, n, _chosen, k) == k),
-    but_not=unit_mistakes(learner, n, 0, k) == k,
-    example={"n": 3, "k": 3, "learner": lambda j: lambda labels: labels % 2 == 1},
-)
-def k_mistakes_are_forced(_: Term) -> Step:
-    premises = [k >= 0, k <= n]
-    packs = Lemma(_chosen == pack(_opposite, k), lambda _: [induction(k), adversary, pack])
+_packs = Lemma(_chosen == pack(_opposite, k), lambda _: [induction(k), adversary, pack])
+_contrary = All(lambda j: dot(f, x(j), n) == _opposite(j), k)
+_LEARNER = {"learner": lambda j: lambda labels: labels % 2 == 1}
 
-    def label(j: Term) -> Step:
-        return [packs, unit_vectors_are_shattered(y=_opposite, j=j)]
 
+@lemma(implies([k >= 0, _contrary], mistakes_on(learner, x, n, f, k) == k))
+def _always_wrong(_: Term) -> Step:
     history = Lemma(
-        implies([*premises, m <= k], _labels(_chosen, m) == adversary(learner, m)),
-        lambda _: [induction(m), _labels(_chosen, m), adversary(learner, m), label(m - 1)],
+        implies([_contrary, m <= k], _labels(m) == adversary(learner, m)),
+        lambda _: [
+            [induction(m), _labels(m), adversary(learner, m)],
+            holds_at.at(_contrary, i=m - 1),
+        ],
     )
-    wrong = body(unit_mistakes(learner, n, _chosen, k))
-    always = implies(premises, All(wrong.args[0], k))
+    wrong = body(mistakes_on(learner, x, n, f, k))
+    always = implies([_contrary], All(wrong.args[0], k))
+    return [mistakes_on, count_full.at(wrong), termwise(always, k, lambda j: history(m=j))]
+
+
+def _forced(goal: Term, shattered: Lemma) -> Step:
+    """The shattered points take the labels that the learner does not predict."""
+    premises, conclusion = sides(goal)
+    _, points, _, target, rounds = conclusion.args[1].args[0].args
+    labelled = implies(premises, put(_contrary, x=points, f=target, k=rounds))
+    packs = _packs(k=rounds)
     return [
-        [unit_mistakes, label(j), count_full.at(wrong)],
-        termwise(always, k, lambda j: [history(m=j), label(j)]),
+        [packs, shattered(y=_opposite), _always_wrong(x=points, f=target, k=rounds)],
+        termwise(labelled, rounds, lambda j: [packs, shattered(y=_opposite, j=j)]),
     ]
+
+
+_units = term(lambda j: pow2(j))
+
+
+@statement(
+    implies(
+        [k >= 0, k <= n], in_PAR(_chosen, n, k), mistakes_on(learner, _units, n, _chosen, k) == k
+    ),
+    but_not=mistakes_on(learner, _units, n, 0, k) == k,
+    example={"n": 3, "k": 3, **_LEARNER},
+)
+def k_mistakes_are_forced(goal: Term) -> Step:
+    return _forced(goal, unit_vectors_are_shattered)
 
 
 _coordinate = pack(y, d)
@@ -102,9 +135,9 @@ _point = pack(lambda i: bit(i, j), n)
 
 @statement(
     implies(
-        [pow2(d) <= n, below(j, d)],
+        [d >= 0, pow2(d) <= n],
         in_PAR(pow2(_coordinate), n, 1),
-        dot(pow2(_coordinate), _point, n) == y(j),
+        implies([below(j, d)], dot(pow2(_coordinate), _point, n) == y(j)),
     ),
     but_not=in_PAR(pow2(_coordinate), n, 0),
     example={"n": 4, "d": 2, "j": 1, "y": lambda j: j == 1},
@@ -122,3 +155,20 @@ def log_n_points_are_shattered(_: Term) -> Step:
         [dot_commutes, dot_unit(g=_point, i=_coordinate), pack_bits, pack_bits, pack_range],
         [pow2_grows(m=_coordinate), pow2_large],
     ]
+
+
+_points = term(lambda j: put(_point, j=j))
+_single = pow2(adversary(learner, d))
+
+
+@statement(
+    implies(
+        [d >= 0, pow2(d) <= n],
+        in_PAR(_single, n, 1),
+        mistakes_on(learner, _points, n, _single, d) == d,
+    ),
+    but_not=mistakes_on(learner, _points, n, 0, d) == d,
+    example={"n": 4, "d": 2, **_LEARNER},
+)
+def log_n_mistakes_are_forced(goal: Term) -> Step:
+    return _forced(goal, log_n_points_are_shattered)

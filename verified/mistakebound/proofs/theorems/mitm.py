@@ -218,13 +218,18 @@ _uneven_bound = floor_log2(par_size(n, half(k)) * par_size(n, k // 2) // binomia
 
 
 @statement(
-    implies([*_sizes, in_PAR(f, n, k), R >= 0], parity_mistakes(_uneven) <= _uneven_bound),
+    implies(
+        [*_sizes, in_PAR(f, n, k), R >= 0],
+        implies([vector(g), weight(g, n) > k], _uneven(g) == 0),
+        parity_mistakes(_uneven) <= _uneven_bound,
+    ),
     but_not=parity_mistakes(_mitm_prior) <= _uneven_bound,
-    example=_GAME,
+    example={**_GAME, "g": 3},
 )
 def uneven_pairs(_: Term) -> Step:
     halves = {"u": half(k), "v": k // 2}
     return [
         [half, in_PAR, pairs.prior_total(**halves), least_pairs(g=f, m=k, **halves)],
         [parity_bound(_uneven, binomial(k, half(k))), binomial_range],
+        pairs.no_pairs(**halves),
     ]
