@@ -1,6 +1,7 @@
 """`python -m mistakebound_specs FILE ...`: recheck certificates with nothing installed."""
 
 import argparse
+import os
 import sys
 from collections.abc import Iterable
 
@@ -27,3 +28,5 @@ if __name__ == "__main__":
     except KeyboardInterrupt:
         print("Interrupted: no result.", file=sys.stderr)
         sys.exit(130)
+    except BrokenPipeError:  # the reader has gone, as with `| head`, so there is nothing to flush
+        os._exit(141)

@@ -40,6 +40,8 @@ class ConceptClass(ABC):
         if self.has_k and not 1 <= self.weight <= min(self.n, MAX_K):
             most = f"n = {self.n}" if self.n <= MAX_K else MAX_K
             raise BadInput(f"k must be between 1 and {most}, got {quoted(self.k)}")
+        if self.k is not None and self.k < 1:
+            raise BadInput(f"k must be at least 1, got {quoted(self.k)}")
 
     @abstractmethod
     def names(self) -> Iterator[str]:
@@ -153,7 +155,7 @@ class Disjunctions(ConceptClass):
         return par_size(self.n, self.weight)
 
     def parse(self, name: str) -> Concept | None:
-        literals = self._literals([] if name == "false" else name.split(" | "))
+        literals = self._literals([] if name == "false" else name.split(" | ", self.weight))
         if literals is None or len(literals) > self.weight or "~" in name:
             return None
         return lambda x: int(any(x >> i & 1 for i, _ in literals))
@@ -174,7 +176,8 @@ class Conjunctions(ConceptClass):
         return int(3**self.n) + 1
 
     def parse(self, name: str) -> Concept | None:
-        literals = self._literals({"true": [], "false": ["x1", "~x1"]}.get(name, name.split(" & ")))
+        written = name.split(" & ", 2 * self.n)  # a name that is any longer only repeats itself
+        literals = self._literals({"true": [], "false": ["x1", "~x1"]}.get(name, written))
         if literals is None:
             return None
         return lambda x: int(all(x >> i & 1 == value for i, value in literals))
@@ -201,10 +204,10 @@ class DecisionLists(ConceptClass):
         return len(self.table)
 
     def parse(self, name: str) -> Concept | None:
-        if not re.fullmatch(r"(~?x[0-9]+ -> [01], )*else [01]", name):
+        if not re.fullmatch(rf"(~?x[0-9]+ -> [01], ){{0,{self.weight}}}else [01]", name):
             return None
         literals = self._literals(re.findall(r"~?x[0-9]+", name))
-        if literals is None or len(literals) > self.weight:
+        if literals is None:
             return None
         rules = list(zip(literals, map(int, re.findall(r"-> ([01])", name)), strict=True))
         return lambda x: next((y for (i, value), y in rules if x >> i & 1 == value), int(name[-1]))

@@ -27,7 +27,11 @@ class Budget:
 
     def spend(self, steps: int) -> None:
         self.spent += steps
-        if self.spent > self.steps:
+        self.foresee(self.spent)
+
+    def foresee(self, total: int) -> None:
+        """Stop now if the steps are sure to come to this total, before memory is filled in vain."""
+        if total > self.steps:
             raise TooLarge(f"{self.what} is too large to recheck in {self.steps:,} steps")
 
 

@@ -11,6 +11,7 @@ from mistakebound_specs.errors import BadInput, quoted
 from mistakebound_specs.reals import Real
 
 MAX_LENGTH = 300
+MAX_DIGITS = 4300  # Python neither prints nor reads a longer integer
 
 
 def floor_of(expression: str, variables: Mapping[str, int | None]) -> int:
@@ -22,10 +23,15 @@ def floor_of(expression: str, variables: Mapping[str, int | None]) -> int:
     try:
         if len(expression) > MAX_LENGTH:
             raise ValueError(f"it is longer than {MAX_LENGTH} characters")
+        if "#" in expression:  # what follows it would be printed with the bound, and not counted
+            raise ValueError("# is not supported")
         source = " ".join(expression.split()).replace("^", "**")
         with warnings.catch_warnings(action="ignore"):
             tree = ast.parse(source, mode="eval")
-        return reals.floor(_value(tree.body, source, variables))
+        floor = reals.floor(_value(tree.body, source, variables))
+        if abs(floor) >= 10**MAX_DIGITS:
+            raise ArithmeticError("its value is too large")
+        return floor
     except (SyntaxError, MemoryError, RecursionError):
         cause = "it is not arithmetic such as 2*k*(1 + log2(n))"
     except (ArithmeticError, ValueError) as error:

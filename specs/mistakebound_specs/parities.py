@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from itertools import combinations
-from math import comb
 
 
 def dot(f: int, x: int) -> int:
@@ -18,7 +17,12 @@ def par(n: int, k: int) -> Iterator[int]:
 
 
 def par_size(n: int, k: int) -> int:
-    return sum(comb(n, weight) for weight in range(k + 1))
+    """C(n, 0) + ... + C(n, k). Each term comes from the one before, to be quick at large k."""
+    size, term = 0, 1
+    for weight in range(k + 1):
+        size += term
+        term = term * (n - weight) // (weight + 1)
+    return size
 
 
 def half(k: int) -> int:

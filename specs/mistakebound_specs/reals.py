@@ -14,7 +14,8 @@ from decimal import Context, Decimal
 from fractions import Fraction
 
 DIGITS = 120
-LARGEST = Fraction(2**20_000)
+MAX_BITS = 20_000
+LARGEST = Fraction(2**MAX_BITS)
 
 Atom = tuple[str, int]  # ("root", p) stands for p, ("ln", p) for ln p, and ("e", 0) for e
 Monomial = frozenset[tuple[Atom, Fraction]]  # a product of powers of atoms
@@ -34,7 +35,7 @@ class Real:
 
 def rational(value: Fraction | int) -> Real:
     q = Fraction(value)
-    if max(abs(q.numerator), q.denominator) > LARGEST:
+    if _is_too_long(q):
         raise ArithmeticError("a number in it is too large")
     return Real(q, q, _form([((), q)]))
 
@@ -97,7 +98,7 @@ def exp(a: Real) -> Real:
 def power(a: Real, b: Real) -> Real:
     q = b.rational()
     if q is not None and q.denominator == 1:
-        if abs(q) > 20_000:
+        if abs(q) > MAX_BITS:
             raise ArithmeticError("a number in it is too large")
         result = rational(1)
         for bit in bin(abs(q.numerator))[2:]:
@@ -124,14 +125,21 @@ def _real(ends: list[Fraction], form: Form | None) -> Real:
 
 def _enclose(increasing: Callable[[Context, Decimal], Decimal], a: Real) -> list[Fraction]:
     """`decimal` rounds division, ln and exp correctly, so one step outwards is enough."""
-    c = Context(prec=DIGITS)
+    c = Context(prec=DIGITS, Emin=-MAX_BITS)  # or the step from 0 has a million digits
     low = c.next_minus(c.divide(a.low.numerator, a.low.denominator)) if a.low else Decimal(0)
     high = c.next_plus(c.divide(a.high.numerator, a.high.denominator)) if a.high else Decimal(0)
     return [Fraction(c.next_minus(increasing(c, low))), Fraction(c.next_plus(increasing(c, high)))]
 
 
-def _form(terms: Iterable[Term]) -> Form:
-    """Collect like terms, moving whole powers of integers into the coefficients."""
+def _is_too_long(q: Fraction) -> bool:
+    return max(abs(q.numerator), q.denominator) > LARGEST
+
+
+def _form(terms: Iterable[Term]) -> Form | None:
+    """Collect like terms, moving whole powers of integers into the coefficients.
+
+    A small number can have huge coefficients. It then goes without a form, on its interval alone.
+    """
     form: Form = defaultdict(Fraction)
     for powers, coefficient in terms:
         exponents: dict[Atom, Fraction] = defaultdict(Fraction)
@@ -139,9 +147,15 @@ def _form(terms: Iterable[Term]) -> Form:
             exponents[atom] += exponent
         for (kind, p), exponent in exponents.items():
             if kind == "root":
-                coefficient *= Fraction(p) ** math.floor(exponent)
+                whole = math.floor(exponent)
+                if abs(whole) * (p.bit_length() - 1) > MAX_BITS or _is_too_long(coefficient):
+                    return None
+                coefficient *= Fraction(p) ** whole
                 exponents[kind, p] = exponent % 1
-        form[frozenset(item for item in exponents.items() if item[1])] += coefficient
+        monomial = frozenset(item for item in exponents.items() if item[1])
+        form[monomial] += coefficient
+        if _is_too_long(form[monomial]):
+            return None
     return {monomial: coefficient for monomial, coefficient in form.items() if coefficient}
 
 

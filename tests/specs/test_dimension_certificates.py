@@ -1,4 +1,5 @@
 import json
+import tracemalloc
 from functools import cache
 
 import pytest
@@ -131,6 +132,25 @@ def test_absurd_sizes_are_refused(name, n, k):
     document["problem"].update({"class": name, "n": n, "k": k})
     with pytest.raises(BadInput, match=r"too large|must be between"):
         check(document)
+
+
+@pytest.mark.parametrize(
+    ("name", "n", "member", "vc", "littlestone"),
+    [("expert", 600, "x1", 8, 8), ("expert", 24, "x1", 3, 4), ("conjunction", 13, "true", 5, 5)],
+)
+def test_a_hopeless_enumeration_stops_before_it_fills_the_memory(name, n, member, vc, littlestone):
+    document = certificate(classes.Experts(4))
+    document["problem"].update({"class": name, "n": n})
+    nothing = {"examples": [], "concepts": [member]}
+    document.update(shattered_set=nothing, mistake_tree=nothing, grade="tested")
+    document.update(vc=None, vc_interval=[0, vc])
+    document.update(littlestone=None, littlestone_interval=[0, littlestone])
+    tracemalloc.start()
+    try:
+        assert check(document).missing
+        assert tracemalloc.get_traced_memory()[1] < 2**23
+    finally:
+        tracemalloc.stop()
 
 
 def test_a_field_that_would_go_unchecked_is_refused():

@@ -40,6 +40,9 @@ SIZES = {"n": 5, "k": 2, "t": None}
         ("1000**(1/3)", 10),
         ("log2(2**200 - 1)", 199),
         ("ceil(log2(2**200 + 1))", 201),
+        # Small values whose exact forms would fill the memory.
+        ("1000 * (1 + 1/10**20)**(10**20 + 1/2)", 2718),
+        ("1/2 + ((sqrt(2) - 1)**20000)**20000", 0),
     ],
 )
 def test_floors_are_exact(expression, expected):
@@ -65,6 +68,8 @@ def test_logarithms_and_roots_agree_with_integer_arithmetic(n, k):
         ("(-8)**(1/3)", "not positive"),
         ("9**9**9", "too large"),
         ("(10**5000)**5", "too large"),
+        ("10**4300", "too large"),
+        ("n # - k", "# is not supported"),
         ("exp(10**6)", "too large"),
         ("exp(9000)*exp(9000)", "too large"),
         ("C(10**9, 10**8)", "too large"),

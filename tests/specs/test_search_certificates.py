@@ -18,6 +18,7 @@ from mistakebound import BadInput, FalseCertificate, worst_case
 from mistakebound_specs.certificate import check, load, report, worst
 from mistakebound_specs.certificate.reading import MAX_BYTES
 from mistakebound_specs.expressions import floor_of
+from mistakebound_specs.learners import Specification
 
 PROBLEMS = {
     "potential": {"learner": "cover", "n": 8, "k": 2, "t": 4, "bound": "n - k"},
@@ -203,6 +204,22 @@ def with_problem(**changes):
     return json.dumps(document)
 
 
+def playing(learner, concept_class, n, target, *, k=None, examples=()):
+    document = json.loads(
+        with_problem(learner=learner, n=n, k=k, t=None, **{"class": concept_class})
+    )
+    document["witness"].update(target=target, examples=list(examples))
+    return json.dumps(document)
+
+
+def refuting(n, k, *, rounds=0, nodes=1, renamings=0):
+    document = json.loads(playing("halving", "parity", n, "0" * n, k=k))
+    document["witness"].update(labels=[], predictions=[])
+    node = {"history": [["0" * n, 0]] * rounds, "cap": 4, "renamings": [[]] * renamings}
+    argument = {"kind": "refutation", "nodes": [node] * nodes}
+    return json.dumps({**document, "lower": 0, "bound": None, "upper_argument": argument})
+
+
 @pytest.mark.parametrize(
     ("text", "cause"),
     [
@@ -230,6 +247,20 @@ def with_problem(**changes):
         (lambda: with_problem(n=10**6, t=None, learner="gauss"), "too large to recheck"),
         (lambda: with_problem(n=10**6, k=4096, t=None, learner="mitm"), "too large to recheck"),
         (lambda: with_problem(n=10**6, t=None, learner="soa"), "too large"),
+        (lambda: with_problem(source={"proved": True}), "not part of the format"),
+        (lambda: _text("potential").replace("n - k", "2**19999"), "too large"),
+        (lambda: playing("halving", "expert", 3, "x1", k=-5), "k must be at least 1"),
+        (lambda: playing("halving", "conjunction", 2, "x1 & " * 99 + "x1"), "not a member"),
+        (lambda: playing("mitm", "parity", 1, "0", k=1, examples="0" * 10**6), "100,000 rounds"),
+        (lambda: playing("halving", "interval", 400, "empty", examples=[0] * 10**5), "steps"),
+        (lambda: playing("soa", "threshold", 2000, "x >= 0", examples=range(2000)), "steps"),
+        (lambda: refuting(4, 1, rounds=5), "short list"),
+        (lambda: refuting(16, 1, nodes=2000), "refutation is too large"),
+        (lambda: refuting(16, 1, renamings=2**17), "refutation is too large"),
+        (
+            lambda: with_problem(table={"kind": "point-table"}, **{"class": "a." * 1000}),
+            "longer than 1000",
+        ),
         (lambda: with_problem(t=1), "k <= t <= n"),
         (lambda: with_problem(tie=2), "tie rule"),
         (lambda: with_problem(learner="best"), "unknown learner"),
@@ -238,6 +269,33 @@ def with_problem(**changes):
 def test_a_malformed_file_is_refused_in_one_line(cli, tmp_path, text, cause):
     (tmp_path / "c.json").write_text(text())
     assert cli("recheck", tmp_path / "c.json").refused(cause)
+
+
+@pytest.mark.parametrize("key", ["lower", "upper", "status", "assumptions", "bound", "witness"])
+def test_a_malformed_file_is_refused_before_the_learner_is_built(monkeypatch, key):
+    document = certificate("potential")
+    document[key] = {**document[key], "target": "x"} if key == "witness" else 1.5
+    monkeypatch.delattr(Specification, "start")
+    with pytest.raises(BadInput):
+        check(document)
+
+
+@pytest.mark.parametrize(("error", "cause"), [(MemoryError, "memory"), (RecursionError, "nested")])
+def test_running_out_of_room_is_a_refusal_and_no_verdict(tmp_path, error, cause):
+    def supply(problem):
+        raise error
+
+    (tmp_path / "c.json").write_text(with_problem(learner="a.py:A", t=None, tie=None))
+    status, [line] = report(tmp_path / "c.json", supply)
+    assert status == 2
+    assert cause in line
+
+
+def test_neither_a_param_nor_an_idle_k_passes_for_a_size():
+    text = with_problem(learner="a.py:A", t=None, tie=None, params={"n": 1000, "rate": None})
+    assert check(json.loads(text)).subject.endswith('k = 2, params = {"n": 1000, "rate": null}')
+    document = worst_case("halving", "conjunction", n=3, k=1).certificate()
+    assert "k = 1 (which does not restrict the class)" in check(document).subject
 
 
 def test_a_huge_or_missing_file_is_refused(tmp_path):
@@ -275,6 +333,11 @@ def test_the_checker_runs_with_nothing_installed(tmp_path):
     ):
         assert restated in done.stdout
     assert subprocess.run([*command, good, bad], env=root, capture_output=True).returncode == 1
+    reader, writer = os.pipe()
+    os.close(reader)
+    unread = subprocess.run([*command, good], env=root, stdout=writer, stderr=subprocess.PIPE)
+    os.close(writer)
+    assert (unread.returncode, unread.stderr) == (141, b"")
 
 
 @pytest.mark.parametrize(

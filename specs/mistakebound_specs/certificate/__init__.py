@@ -28,6 +28,10 @@ def report(path: str | os.PathLike[str], supply: Supply | None = None) -> tuple[
         return INVALID, [f"{path}: INVALID: {error}"]
     except BadInput as error:
         return UNREADABLE, [f"error: {path}: {error}"]
+    except MemoryError:
+        return UNREADABLE, [f"error: {path}: too large to recheck in this machine's memory"]
+    except RecursionError:  # a value just shallow enough to load can be too deep to print
+        return UNREADABLE, [f"error: {path}: nested too deeply to be a certificate"]
     return UNDECIDED if result.missing else VALID, [
         f"{path}: {'UNDECIDED' if result.missing else 'valid'}",
         f"  About: {result.subject}",

@@ -41,12 +41,14 @@ class Enumeration:
         self.cls, self.budget = concept_class, budget
         budget.spend(NODE_STEPS * concept_class.count())
         self.call_steps = 3 if concept_class.over_points else CALL_STEPS
+        budget.foresee(self.call_steps * concept_class.n * concept_class.count())
         names = list(concept_class.names())
         if concept_class.kind in ("decision-list", "cube-table", "point-table"):  # names repeat
             budget.spend(self.call_steps * len(names) * concept_class.domain_size())
             names = list(concept_class.table)
         self.concepts = [concept_class.concept(name) for name in names]
         self.ones = cache(self._ones)
+        self.least_for_ones = self.call_steps * min(concept_class.n, len(self.concepts))
 
     def _ones(self, x: int) -> Members:
         """The members that label x with 1."""
@@ -65,7 +67,9 @@ class Enumeration:
         if not self.cls.symmetric:
             return range(self.cls.domain_size())
         groups = alike(history, self.cls.n)
-        self.budget.spend(CALL_STEPS * self.cls.n + prod(len(group) + 1 for group in groups))
+        shapes = prod(len(group) + 1 for group in groups)
+        self.budget.spend(CALL_STEPS * self.cls.n + shapes)
+        self.budget.foresee(shapes * self.least_for_ones)
         examples = [0]
         for group in groups:
             prefixes = [sum(1 << i for i in group[:count]) for count in range(len(group) + 1)]
@@ -74,6 +78,7 @@ class Enumeration:
 
     def shatters(self, size: int) -> bool:
         self.budget.spend(CALL_STEPS * self.cls.domain_size())
+        self.budget.foresee(self.cls.domain_size() * self.least_for_ones)
         domain = list(range(self.cls.domain_size()))
 
         def extends(chosen: History, parts: list[Members], candidates: list[int]) -> bool:

@@ -13,6 +13,7 @@ from mistakebound_specs.errors import BadInput, FalseCertificate, quoted
 FORMAT = "mistakebound-certificate"
 VERSION = 1
 MAX_BYTES = 64 * 2**20
+MAX_NAME = 1000
 MAX_STEPS = 2 * 10**9  # elementary steps of checking, estimated before they are taken
 
 Json = dict[str, Any]
@@ -118,6 +119,8 @@ def class_from_json(problem: Json) -> ConceptClass:
     table_class = {c.kind: c for c in (CubeTable, PointTable)}.get(field(table, "kind", str))
     if table_class is None or not re.search(r"[.:]", name):
         raise BadInput("a table needs a known kind, and the name of a file or module:Name")
+    if len(name) > MAX_NAME:
+        raise BadInput(f"the name of the class is longer than {MAX_NAME} characters")
     rows = field(table, "rows", dict).items()
     return table_class(n, k, name, tuple((c, typed(row, str, "a row")) for c, row in rows))
 
@@ -125,4 +128,6 @@ def class_from_json(problem: Json) -> ConceptClass:
 def describe_class(concept_class: ConceptClass) -> str:
     k = "" if concept_class.k is None else f", k = {concept_class.k}"
     listed_here = " (as listed in the certificate)" if isinstance(concept_class, CubeTable) else ""
+    if k and not listed_here and not concept_class.has_k:
+        k += " (which does not restrict the class)"
     return f"{concept_class.name}{listed_here} with n = {concept_class.n}{k}"

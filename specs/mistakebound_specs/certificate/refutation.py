@@ -21,11 +21,15 @@ History = list[tuple[int, int]]
 
 MAX_EXAMPLES = 2**16
 MAX_MOVES = 10**8  # listed sets times examples
+MAX_SET_BITS = 2**33  # listed and renamed sets, times the bits of one
 
 
 def is_affordable(nodes: list[Json], concept_class: ConceptClass) -> bool:
     examples = concept_class.domain_size()
-    return examples <= MAX_EXAMPLES and len(nodes) * examples <= MAX_MOVES
+    if examples > MAX_EXAMPLES or len(nodes) * examples > MAX_MOVES:
+        return False
+    sets = sum(1 + len(field(node, "renamings", list)) for node in nodes)
+    return sets * max(examples, concept_class.count()) <= MAX_SET_BITS
 
 
 class Hypotheses:
@@ -72,12 +76,12 @@ def check_refutation(
     nodes = listed(argument, "nodes", dict)
     if not is_affordable(nodes, setting.concept_class):
         raise BadInput("the refutation is too large to recheck")
+    histories = [_history(node, setting.concept_class) for node in nodes]
     hypotheses = Hypotheses(specification, setting)
     on_parities = specification.prior_on(setting.concept_class) is not None
     partition = {frozenset(block) for block in blocks(setting.n, setting.t or 1)}
 
     caps: dict[int, int] = {}
-    histories = [_history(node, setting.concept_class) for node in nodes]
     for node, history in zip(nodes, histories, strict=True):
         images, cap = [history], field(node, "cap", int)
         for written in listed(node, "renamings", list):
@@ -115,7 +119,9 @@ def _set_of(chosen: list[bool]) -> int:
 def _history(node: Json, concept_class: ConceptClass) -> History:
     only(node, "history", "cap", "renamings")
     rounds = listed(node, "history", list)
-    if len(rounds) > concept_class.domain_size() or any(
+    # In a longer history, some label follows from the others.
+    longest = concept_class.n if concept_class.kind == "parity" else concept_class.domain_size()
+    if len(rounds) > longest or any(
         len(pair) != 2 or typed(pair[1], int, "a label") not in (0, 1) for pair in rounds
     ):
         raise BadInput("a history must be a short list of pairs: an example and its label")

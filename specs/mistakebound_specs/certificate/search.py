@@ -1,5 +1,6 @@
 """Checking a `search` certificate: the witness, the upper bound, and what is said about them."""
 
+import json
 from collections.abc import Callable
 
 from mistakebound_specs.certificate.reading import (
@@ -19,7 +20,7 @@ from mistakebound_specs.certificate.upper import check_upper
 from mistakebound_specs.classes import ConceptClass
 from mistakebound_specs.errors import BadInput, quoted
 from mistakebound_specs.expressions import floor_of
-from mistakebound_specs.game import Learner, Tie, mistakes, play
+from mistakebound_specs.game import Concept, Learner, Tie, mistakes, play
 from mistakebound_specs.learners import SPECIFICATIONS, Setting, setting_for
 
 # Given a certificate's "problem", the first state of the user's learner that it names.
@@ -29,6 +30,7 @@ DETERMINISTIC = "the learner is deterministic and its whole state is in the obje
 OWN_STATE_KEY = "the learner's state_key() tells apart all states that behave differently"
 MAX_INTEGERS = 10**7
 MAX_BITS = 2**35
+MAX_ROUNDS = 10**5  # weights and answer vectors grow longer with each round
 
 
 def ignoring(name: str) -> str:
@@ -53,6 +55,13 @@ def check_search(document: Json, supply: Supply | None) -> Rechecked:
     witness = field(document, "witness", dict)
     setting = _setting(name, concept_class, problem, len(field(witness, "examples", list)))
     subject = _subject(name, concept_class, problem)
+    # What is cheap comes first, so that a malformed file is refused before a large state is built.
+    target, examples = _read_witness(witness, concept_class)
+    lower, upper = field(document, "lower", int), optional(document, "upper", int)
+    argument = optional(document, "upper_argument", dict)
+    stated = {key: optional(document, key, str) for key in ("status", "grade", "verdict")}
+    assumed = listed(document, "assumptions", str)
+    bound = _check_bound(optional(document, "bound", dict), name, setting, concept_class, problem)
     if setting is not None:
         learner = SPECIFICATIONS[name].start(setting)
     elif supply is not None:
@@ -60,9 +69,8 @@ def check_search(document: Json, supply: Supply | None) -> Rechecked:
     else:
         return Rechecked(subject, (), missing=("everything: name the learner with --learner",))
 
-    lower, loops = _check_witness(witness, learner, concept_class)
-    require(field(document, "lower", int) == lower, f"the witness has {lower} mistakes")
-    upper, argument = optional(document, "upper", int), optional(document, "upper_argument", dict)
+    forced, loops = _replay(witness, learner, target, examples)
+    require(lower == forced, f"the witness has {forced} mistakes")
     require((upper is None) == (argument is None), "an upper bound needs its argument")
     reason, theorems = "", list[str]()
     if upper is not None and argument is not None:
@@ -71,12 +79,10 @@ def check_search(document: Json, supply: Supply | None) -> Rechecked:
 
     status = "unbounded" if loops else "closed" if lower == upper else "open"
     grade = "tested" if status == "open" else "conditional" if conditions(problem) else "exact"
-    bound = _check_bound(optional(document, "bound", dict), name, setting, concept_class, problem)
     verdict = None if bound is None else _verdict(bound[1], lower, upper, loops)
     for key, value in (("status", status), ("grade", grade), ("verdict", verdict)):
-        require(optional(document, key, str) == value, f"the {key} should be {value}")
+        require(stated[key] == value, f"the {key} should be {value}")
     needed = [DETERMINISTIC, *conditions(problem)] if setting is None else []
-    assumed = listed(document, "assumptions", str)
     require(set(needed) <= set(assumed) <= {DETERMINISTIC, *needed}, "the assumptions are wrong")
 
     checked = [f"The witness forces {lower} mistakes."]
@@ -95,6 +101,7 @@ def _setting(name: str, concept_class: ConceptClass, problem: Json, rounds: int)
     """The setting of a built-in learner, once it is known to be small enough. None for a user's."""
     t, tie = optional(problem, "t", int), _tie(problem)
     params, source = field(problem, "params", dict), optional(problem, "source", dict)
+    only(source or {}, "file", "sha256", "neighbours", "libraries", "definition")
     if ":" in name:
         require(t is None and tie is None, "a user's learner has neither t nor a tie rule")
         return None
@@ -102,12 +109,23 @@ def _setting(name: str, concept_class: ConceptClass, problem: Json, rounds: int)
         raise BadInput(f"unknown learner {quoted(name)}")
     require(not (params or source or conditions(problem)), f"{name} is built in: it has no options")
     setting = setting_for(name, concept_class, t, tie)
-    prior = SPECIFICATIONS[name].prior_on(concept_class)
-    integers = prior.integers(setting) if prior else 4 * setting.n
+    _require_small(name, setting, rounds)
+    return setting
+
+
+def _require_small(name: str, setting: Setting, rounds: int) -> None:
+    specification, cls = SPECIFICATIONS[name], setting.concept_class
+    prior = specification.prior_on(cls)
+    steps = integers = prior.integers(setting) if prior else 4 * setting.n
     if integers > MAX_INTEGERS or integers * (setting.n // max(setting.t, 1)) > MAX_BITS:
         raise BadInput(f"{name} at n = {setting.n} is too large to recheck in memory")
-    affordable(integers * rounds, "the witness")
-    return setting
+    if specification.runs_on == "any" and not prior:  # a round reads each member, or its whole row
+        cls.require_listable()
+        reads_rows = specification.upper_theorem == "littlestone"
+        steps = cls.count() * (cls.domain_size() if reads_rows else 1)
+    if rounds > MAX_ROUNDS:
+        raise BadInput(f"the witness is too large to recheck: it has over {MAX_ROUNDS:,} rounds")
+    affordable(steps * rounds, "the witness")
 
 
 def _tie(problem: Json) -> Tie | None:
@@ -119,25 +137,39 @@ def _tie(problem: Json) -> Tie | None:
 
 
 def _subject(name: str, concept_class: ConceptClass, problem: Json) -> str:
-    options = {"t": problem["t"], "tie": problem["tie"], **problem["params"]}
+    # The params stand apart, so that one called n or t cannot pass for a size.
+    params = json.dumps(problem["params"], ensure_ascii=False) if problem["params"] else None
+    options = {"t": problem["t"], "tie": problem["tie"], "params": params}
     shown = "".join(f", {key} = {value}" for key, value in options.items() if value is not None)
     return f"{name} on {describe_class(concept_class)}{shown}"
 
 
-def _check_witness(witness: Json, start: Learner, concept_class: ConceptClass) -> tuple[int, bool]:
-    """The mistakes that the witness forces, and whether it ends in a loop with a mistake."""
+def _read_witness(witness: Json, concept_class: ConceptClass) -> tuple[Concept, list[int]]:
+    """The target and the examples, after the checks that need no learner."""
     only(witness, "target", "examples", "labels", "predictions", "loop_start")
     target = concept_class.concept(field(witness, "target", str))
     examples = [concept_class.read(written) for written in witness["examples"]]
     labels = [target(x) for x in examples]
     require(listed(witness, "labels", int) == labels, "the labels are not the target's")
-    loop_start = optional(witness, "loop_start", int)
+    predictions, loop_start = (
+        listed(witness, "predictions", int),
+        optional(witness, "loop_start", int),
+    )
+    require(len(predictions) == len(examples), "each example needs one prediction")
+    require(0 <= (loop_start or 0) <= len(examples), "the loop starts outside the witness")
+    return target, examples
+
+
+def _replay(
+    witness: Json, start: Learner, target: Concept, examples: list[int]
+) -> tuple[int, bool]:
+    """The mistakes that the witness forces, and whether it ends in a loop with a mistake."""
+    labels, loop_start = witness["labels"], witness["loop_start"]
     cut = len(examples) if loop_start is None else loop_start
-    require(0 <= cut <= len(examples), "the loop starts outside the witness")
     on_stem, entry = play(start, target, examples[:cut])
     on_loop, end = play(entry, target, examples[cut:])
     predictions = on_stem + on_loop
-    require(listed(witness, "predictions", int) == predictions, "the learner predicts otherwise")
+    require(witness["predictions"] == predictions, "the learner predicts otherwise")
     if loop_start is not None:
         require(entry == end, "the loop does not return to the state where it began")
         require(mistakes(on_loop, labels[cut:]) > 0, "the loop has no mistake")
