@@ -4,6 +4,7 @@ import json
 import re
 import shutil
 import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -11,6 +12,7 @@ import yaml
 from markdown_it import MarkdownIt
 
 from mistakebound import BadInput, FalseCertificate, __version__, dimension, verify, worst_case
+from mistakebound.claims.catalogue import catalogue
 from mistakebound.publishing.cite import cite
 from mistakebound.report.paper.citation import Code
 from mistakebound.report.paper.formats import AUTHORS, FORMATS, to_markdown
@@ -190,6 +192,12 @@ def test_an_edited_record_of_claims_is_refused(cli, verified, tmp_path, change):
     assert (run.status, run.out, "INVALID" in run.err) == (1, "", True)
 
 
+def test_a_record_of_another_release_is_not_called_false(cli, verified, tmp_path):
+    folder = shutil.copytree(verified, tmp_path / "copy")
+    edit(folder / "verify.json", lambda record: record.update(tool="0.0.1"))
+    assert cli("cite", folder).refused("cite it with that release")
+
+
 @pytest.mark.parametrize(
     ("pattern", "damage"),
     [
@@ -271,10 +279,11 @@ def test_latex_and_bibtex_compile_and_print_awkward_names(tmp_path, awkward, ver
 @needs_tex
 @pytest.mark.thorough
 def test_the_whole_catalogue_compiles(tmp_path):
-    results = verify(out=tmp_path / "all")
+    command = [sys.executable, "-m", "mistakebound", "verify", "--out", tmp_path / "all"]
+    subprocess.run(command, check=True)  # another process, as it is for a referee
     text = compile_paper(tmp_path, tmp_path / "all")
     assert "[U+" not in text
-    assert text.count("Acheckoftheclaim") >= len(results) - 5  # a page break can split a title
+    assert (tmp_path / "paper.bbl").read_text().count("bibitem") == len(catalogue())
 
 
 def test_the_citation_file_names_this_release():

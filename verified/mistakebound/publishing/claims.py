@@ -4,7 +4,7 @@ import json
 import tempfile
 from pathlib import Path
 
-from mistakebound.claims.catalogue import SUMMARY_FILE, summary, verify
+from mistakebound.claims.catalogue import SUMMARY_FILE, verify
 from mistakebound.evidence import ClaimResult, Json
 from mistakebound.limits import Progress
 from mistakebound.publishing.certificates import (
@@ -15,6 +15,7 @@ from mistakebound.publishing.certificates import (
 )
 from mistakebound.report.paper.findings import Claims
 from mistakebound.sweep.versioned import read_versioned
+from mistakebound.version import __version__
 from mistakebound_specs.certificate.reading import field, listed, require
 from mistakebound_specs.errors import BadInput, quoted
 
@@ -22,11 +23,16 @@ _STATED = ("problem", "status", "lower", "upper", "bound")
 
 
 def recheck_claims(folder: Path, progress: Progress) -> Claims:
-    file, head = folder / SUMMARY_FILE, summary([])
+    file = folder / SUMMARY_FILE
     results = []
     with blaming(file):
-        document = read_versioned(file, str(head["format"]), 1)
+        document = read_versioned(file, "mistakebound-verify", 1)
         digest, claims = file_digest(file), listed(document, "claims", dict)
+        if (tool := field(document, "tool", str)) != __version__:
+            raise BadInput(
+                f"it is from mistakebound {quoted(tool)}, whose checks may differ from those of "
+                f"{__version__}: cite it with that release, or run verify again"
+            )
         if not claims:
             raise BadInput("it lists no claim")
         for position, stored in enumerate(claims, 1):

@@ -1,7 +1,9 @@
 """Searching cells on a Dask cluster, which reschedules those of a worker that it loses."""
 
-from collections.abc import Generator, Mapping
+import logging
+from collections.abc import Generator, Iterator, Mapping
 from concurrent.futures import CancelledError
+from contextlib import closing, contextmanager
 
 from mistakebound.learners.problem import Problem
 from mistakebound.limits import Progress
@@ -12,13 +14,21 @@ from mistakebound_specs.errors import BadInput, quoted
 
 try:
     from distributed import Client, as_completed
+    from distributed.utils import silence_logging_cmgr
 except ImportError:
     raise BadInput('--scheduler needs Dask: pip install "dask[distributed]"') from None
 
 _SECONDS_TO_CONNECT = 10
 
 
-def connect(scheduler: str) -> Client:
+@contextmanager
+def connected(scheduler: str) -> Iterator[Client]:
+    """Dask's log stays quiet meanwhile: it prints tracebacks for what a cell's reason says."""
+    with silence_logging_cmgr(logging.CRITICAL), closing(_connect(scheduler)) as client:
+        yield client
+
+
+def _connect(scheduler: str) -> Client:
     try:
         if not scheduler.strip():  # Dask would start a cluster of its own
             raise ValueError("the address is empty")
@@ -50,7 +60,9 @@ def search_on_cluster(
     for future in as_completed(list(names), loop=client.loop):
         try:
             answer = future.result()
-        except (Exception, CancelledError) as error:
+        except CancelledError:
+            answer = "the scheduler cancelled it, or the connection to the scheduler was lost"
+        except Exception as error:
             answer = f"the cluster could not search it: {type(error).__name__}: {error}"
         yield names.pop(future), answer
         future.release()

@@ -70,7 +70,7 @@ def run_sweep(
         if scheduler is not None:
             from mistakebound.sweep import cluster
 
-            client = stack.enter_context(closing(cluster.connect(scheduler)))
+            client = stack.enter_context(cluster.connected(scheduler))
         index = folder.Index(options, {cell.file: cell.size for cell in planned if cell.file})
         set_aside = folder.open_folder(out, index)
         cells = tuple(folder.stored_cell(out, cell) if cell.file else cell for cell in planned)
