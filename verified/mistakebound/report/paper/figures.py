@@ -95,7 +95,7 @@ def weight(series: Series, survival: Survival, notes: Sequence[str]) -> Figure:
                 points = rounds, [heights[r] for r in rounds]
                 size = 7 if len(heights) < 60 else 3
                 axes.plot(*points, marker, color=colour, label=label, markersize=size)
-        what = "surviving weight" if survival.is_prior else "number of consistent concepts"
+        what = "surviving weight" if survival.is_prior else "concepts that fit"
         axes.set_ylabel(rf"$\log_2$ of the {what}")
     return _root(panels)
 
