@@ -29,7 +29,7 @@ def _check(name: str, topic: "Topic", effort: Effort) -> Check:
         topic.says,
         topic.subject,
         "proved",
-        topic.scope,
+        topic.scope + ("; from the axioms of exp and ln" if outcome.axioms else ""),
         passed=not outcome.failures,
         details=describe(topic, outcome),
         files={f"{name}/{number:03}.smt2": script for number, script in enumerate(scripts, 1)},
