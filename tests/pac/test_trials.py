@@ -21,7 +21,7 @@ from mistakebound.pac.methods import spielman
 from mistakebound.pac.sizes import Goal
 from mistakebound.pac.statistics import at_least, binomial_interval
 from mistakebound.pac.trials import Trial, Trials
-from mistakebound.report.pac import interval_text
+from mistakebound.report.pac import confidence_text
 from mistakebound_specs.classes import BUILT_IN_CLASSES, Parities
 from mistakebound_specs.parities import dot, to_bits
 
@@ -37,7 +37,7 @@ def test_intervals_and_tails_agree_with_scipy(count):
 
 
 def test_printed_intervals_round_outwards():
-    assert interval_text(0.0999, 0.1001) == "[0.099, 0.101]"
+    assert confidence_text(0.0999, 0.1001) == "[0.099, 0.101]"
 
 
 @pytest.mark.parametrize("distribution", [Product(3, 2), Listed((5, 6, 7), (0, 3, 1))])

@@ -22,22 +22,30 @@ if TYPE_CHECKING:
     from mistakebound.learners.faults import LearnerFault
     from mistakebound.learners.problem import make_learner
     from mistakebound.pac.run import run_pac
+    from mistakebound.publishing.certificates import Undecided
+    from mistakebound.publishing.cite import cite
+    from mistakebound.publishing.plot import plot
     from mistakebound.search.recheck import recheck
     from mistakebound.search.run import worst_case
     from mistakebound.separation.run import run_separation
+    from mistakebound.sweep.run import run_sweep
     from mistakebound.testing.assertions import assert_mistake_bound, count_mistakes
 
 _HOMES = {
+    "LearnerFault": "learners.faults",
+    "Undecided": "publishing.certificates",
+    "adapt": "learners.adapters",
     "assert_mistake_bound": "testing.assertions",
+    "choose_t": "learners.block_count",
+    "cite": "publishing.cite",
     "count_mistakes": "testing.assertions",
     "dimension": "classes.dimension",
-    "adapt": "learners.adapters",
+    "make_learner": "learners.problem",
+    "plot": "publishing.plot",
+    "recheck": "search.recheck",
     "run_pac": "pac.run",
     "run_separation": "separation.run",
-    "choose_t": "learners.block_count",
-    "LearnerFault": "learners.faults",
-    "recheck": "search.recheck",
-    "make_learner": "learners.problem",
+    "run_sweep": "sweep.run",
     "verify": "claims.catalogue",
     "worst_case": "search.run",
 }
@@ -48,16 +56,20 @@ __all__ = [
     "InconsistentLabels",
     "LearnerFault",
     "MistakeboundError",
+    "Undecided",
     "__version__",
     "adapt",
     "assert_mistake_bound",
     "choose_t",
+    "cite",
     "count_mistakes",
     "dimension",
     "make_learner",
+    "plot",
     "recheck",
     "run_pac",
     "run_separation",
+    "run_sweep",
     "verify",
     "worst_case",
 ]

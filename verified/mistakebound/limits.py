@@ -11,12 +11,26 @@ import psutil
 from mistakebound_specs.errors import BadInput, quoted
 
 DEFAULT_TIMEOUT = 60.0
+_SECONDS_BETWEEN_REPORTS = 1.0
 
 Progress = Callable[[str], None]
 
 
 def silent(message: str) -> None:
     """The default `Progress`: the library prints nothing."""
+
+
+def now_and_then(progress: Progress) -> Progress:
+    """Progress that stays silent for quick jobs, and calm for long ones."""
+    last = time.monotonic()
+
+    def sometimes(message: str) -> None:
+        nonlocal last
+        if time.monotonic() - last >= _SECONDS_BETWEEN_REPORTS:
+            progress(message)
+            last = time.monotonic()
+
+    return sometimes
 
 
 class OutOfTime(Exception):

@@ -6,13 +6,13 @@ from pathlib import Path
 
 from mistakebound import claims
 from mistakebound.claims.claim import Checker, Claim, Effort
-from mistakebound.evidence import Check, ClaimResult
+from mistakebound.evidence import Check, ClaimResult, Json
 from mistakebound.files import PathLike, check_writable, json_text, write_file
 from mistakebound.limits import Progress, silent, unknown
 from mistakebound.version import __version__
 from mistakebound_specs.errors import MistakeboundError
 
-SUMMARY_FILE = "verify.json"
+SUMMARY_FILE, FORMAT, VERSION = "verify.json", "mistakebound-verify", 1
 
 
 def catalogue() -> dict[str, Claim]:
@@ -41,15 +41,16 @@ def verify(
         checks = tuple(_run(checker, effort) for checker in claim.checks)
         results.append(ClaimResult(claim.id, claim.statement, claim.source, checks))
     if out is not None:
-        _store(results, Path(out))
+        _store(results, Path(out), thorough=thorough)
     return results
 
 
-def summary(results: list[ClaimResult]) -> dict[str, object]:
+def summary(results: list[ClaimResult], *, thorough: bool) -> Json:
     return {
-        "format": "mistakebound-verify",
-        "version": 1,
+        "format": FORMAT,
+        "version": VERSION,
         "tool": __version__,
+        "thorough": thorough,
         "claims": [result.to_json() for result in results],
     }
 
@@ -61,9 +62,9 @@ def _run(checker: Checker, effort: Effort) -> Check:
         return Check("A check stopped early", "the check", "tested", "none", False, (), str(error))
 
 
-def _store(results: list[ClaimResult], folder: Path) -> None:
+def _store(results: list[ClaimResult], folder: Path, *, thorough: bool) -> None:
     for result in results:
         for check in result.checks:
             for name, content in check.files.items():
                 write_file(folder / result.id / name, content)
-    write_file(folder / SUMMARY_FILE, json_text(summary(results)))
+    write_file(folder / SUMMARY_FILE, json_text(summary(results, thorough=thorough)))

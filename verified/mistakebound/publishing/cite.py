@@ -5,7 +5,7 @@ from pathlib import Path
 
 from mistakebound.claims.catalogue import SUMMARY_FILE
 from mistakebound.files import PathLike
-from mistakebound.limits import Progress, silent, unknown
+from mistakebound.limits import Progress, now_and_then, silent, unknown
 from mistakebound.publishing.certificates import (
     Stored,
     by_subject,
@@ -20,7 +20,6 @@ from mistakebound.report.paper.tables import citation_of
 from mistakebound.search.recheck import supply_of
 from mistakebound.sweep.folder import INDEX
 from mistakebound.sweep.grid import Size
-from mistakebound.sweep.pacing import now_and_then
 from mistakebound_specs.errors import BadInput
 
 

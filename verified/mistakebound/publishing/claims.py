@@ -4,8 +4,9 @@ import json
 import tempfile
 from pathlib import Path
 
-from mistakebound.claims.catalogue import SUMMARY_FILE, verify
+from mistakebound.claims.catalogue import FORMAT, SUMMARY_FILE, VERSION, verify
 from mistakebound.evidence import ClaimResult, Json
+from mistakebound.files import read_versioned
 from mistakebound.limits import Progress
 from mistakebound.publishing.certificates import (
     blaming,
@@ -14,7 +15,6 @@ from mistakebound.publishing.certificates import (
     rechecked,
 )
 from mistakebound.report.paper.findings import Claims
-from mistakebound.sweep.versioned import read_versioned
 from mistakebound.version import __version__
 from mistakebound_specs.certificate.reading import field, listed, require
 from mistakebound_specs.errors import BadInput, quoted
@@ -26,7 +26,7 @@ def recheck_claims(folder: Path, progress: Progress) -> Claims:
     file = folder / SUMMARY_FILE
     results = []
     with blaming(file):
-        document = read_versioned(file, "mistakebound-verify", 1)
+        document = read_versioned(file, FORMAT, VERSION)
         digest, claims = file_digest(file), listed(document, "claims", dict)
         if (tool := field(document, "tool", str)) != __version__:
             raise BadInput(
@@ -37,23 +37,18 @@ def recheck_claims(folder: Path, progress: Progress) -> Claims:
             raise BadInput("it lists no claim")
         for position, stored in enumerate(claims, 1):
             progress(f"[{position}/{len(claims)}] checking {field(stored, 'id', str)} again")
-            results.append(_run_again(stored))
+            results.append(_run_again(stored, thorough=field(document, "thorough", bool)))
     for result in results:
         _check_files(result, folder / result.id)
     return Claims(tuple(results), digest)
 
 
-def _run_again(stored: Json) -> ClaimResult:
-    """The record does not say whether it was thorough, but its scopes do."""
+def _run_again(stored: Json, *, thorough: bool) -> ClaimResult:
     claim = stored["id"]
     require(field(stored, "passed", bool), f"it records that {claim} failed")
-    scopes = [check.get("scope") for check in listed(stored, "checks", dict)]
-    for thorough in (False, True):
-        with tempfile.TemporaryDirectory() as scratch:  # with a folder, results hold their files
-            [result] = verify(claim, thorough=thorough, out=scratch)
-        require(result.passed, f"{claim} fails when it is checked again")
-        if [check.scope for check in result.checks] == scopes:
-            break
+    with tempfile.TemporaryDirectory() as scratch:  # with a folder, results hold their files
+        [result] = verify(claim, thorough=thorough, out=scratch)
+    require(result.passed, f"{claim} fails when it is checked again")
     fresh, recorded = _comparable(result.to_json()), _comparable(stored)
     for key in {**fresh, **recorded}:
         is_same = fresh.get(key) == recorded.get(key)
@@ -63,7 +58,10 @@ def _run_again(stored: Json) -> ClaimResult:
 
 def _comparable(claim: Json) -> Json:
     """Details are never cited, and those of a sample can vary with the installed libraries."""
-    return {**claim, "checks": [{**check, "details": None} for check in claim["checks"]]}
+    return {
+        **claim,
+        "checks": [{**check, "details": None} for check in listed(claim, "checks", dict)],
+    }
 
 
 def _check_files(result: ClaimResult, folder: Path) -> None:

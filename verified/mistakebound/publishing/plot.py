@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from mistakebound.files import PathLike, check_writable, write_file
-from mistakebound.limits import Progress, silent, unknown
+from mistakebound.limits import Progress, now_and_then, silent, unknown
 from mistakebound.publishing import measures
 from mistakebound.publishing.certificates import (
     Stored,
@@ -19,7 +19,6 @@ from mistakebound.report.text import plural
 from mistakebound.search.recheck import supply_of
 from mistakebound.sweep.folder import size_of
 from mistakebound.sweep.grid import Size, Values, values_of
-from mistakebound.sweep.pacing import now_and_then
 from mistakebound_specs.errors import BadInput
 
 if TYPE_CHECKING:

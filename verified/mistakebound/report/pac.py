@@ -15,7 +15,7 @@ _HEADER = (
 )
 
 
-def interval_text(low: float, high: float, *, digits: int = 3) -> str:
+def confidence_text(low: float, high: float, *, digits: int = 3) -> str:
     """An interval rounded outwards, so that it never claims more than the exact one."""
     scale = 10**digits
     ends = math.floor(low * scale) / scale, math.ceil(high * scale) / scale
@@ -56,7 +56,7 @@ def _row(row: Trials) -> list[object]:
         f"{1000 * row.median_seconds:.1f}",
         row.exact_errors,
         f"{row.failures}{f'+{row.unclear}?' if row.unclear else ''}/{len(row.trials)}",
-        interval_text(*row.interval),
+        confidence_text(*row.interval),
         row.verdict,
     ]
 

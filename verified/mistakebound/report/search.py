@@ -2,7 +2,7 @@
 
 from mistakebound.learners.problem import Problem
 from mistakebound.learners.replay import Witness
-from mistakebound.report.text import plural, table
+from mistakebound.report.text import interval_text, plural, table
 from mistakebound.search.result import SearchResult
 from mistakebound_specs.classes import ConceptClass
 from mistakebound_specs.errors import printable
@@ -61,10 +61,7 @@ def trace(witness: Witness, concept_class: ConceptClass) -> str:
 
 
 def worst_case_text(result: SearchResult) -> str:
-    """The worst case as a number, or else in a form that cannot be taken for one."""
-    if result.status == "open":
-        return f">= {result.lower}" if result.upper is None else f"[{result.lower}, {result.upper}]"
-    return "unbounded" if result.status == "unbounded" else str(result.lower)
+    return interval_text(result.status, result.lower, result.upper)
 
 
 def _conclusions(result: SearchResult) -> list[str]:

@@ -3,7 +3,7 @@
 import textwrap
 from collections.abc import Iterable, Sequence
 
-from mistakebound.report.pac import interval_text
+from mistakebound.report.pac import confidence_text
 from mistakebound.report.text import plural, table
 from mistakebound.separation.advantage import FALSE_ALARM
 from mistakebound.separation.run import (
@@ -99,7 +99,7 @@ def _reductions(result: SeparationResult) -> str:
                 a.theorem,
                 f"{a.algorithm} at level {a.level}",
                 f"{a.estimate:.3f}",
-                interval_text(*a.interval),
+                confidence_text(*a.interval),
                 "generator broken" if a.detected else "no advantage found",
             )
             for row in result.reductions

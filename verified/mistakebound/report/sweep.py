@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterator
 
 from mistakebound.report.spreadsheet import csv_text
-from mistakebound.report.text import plural, table
+from mistakebound.report.text import interval_text, plural, table
 from mistakebound.sweep.cell import Cell
 from mistakebound.sweep.result import SweepResult
 from mistakebound_specs.errors import printable
@@ -17,13 +17,6 @@ _MOST_REASONS = 5
 def progress_bar(done: int, total: int) -> str:
     filled = _BAR_WIDTH * done // total
     return f"[{'#' * filled:-<{_BAR_WIDTH}}] {done} of {plural(total, 'cell')}"
-
-
-def interval_text(status: str, lower: int | None, upper: int | None) -> str:
-    """A value as a number, or else in a form that cannot be taken for one."""
-    if status == "open":
-        return f">= {lower}" if upper is None else f"[{lower}, {upper}]"
-    return str(lower) if status == "closed" else status
 
 
 def summary_csv(result: SweepResult) -> str:

@@ -18,6 +18,13 @@ def plural(count: int, noun: str) -> str:
     return f"{count:,} {noun}" + ("" if count == 1 else "s")
 
 
+def interval_text(status: str, lower: int | None, upper: int | None) -> str:
+    """A value as a number, or else in a form that cannot be taken for one."""
+    if status == "open":
+        return f">= {lower}" if upper is None else f"[{lower}, {upper}]"
+    return str(lower) if status == "closed" else status
+
+
 def table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
     """An aligned table. Only cells with spaces wrap, so a name or a number stays whole."""
     cells = [[printable(str(cell)) for cell in row] for row in rows]

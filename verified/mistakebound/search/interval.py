@@ -1,14 +1,11 @@
 """The interval that engines narrow. An engine is a function `run(interval, deadline)`."""
 
-import time
 from dataclasses import dataclass, field
 
 from mistakebound.learners.problem import Problem
 from mistakebound.learners.replay import Witness
 from mistakebound.limits import Progress
 from mistakebound.search.result import Bound, UpperBound
-
-_SECONDS_BETWEEN_REPORTS = 1.0
 
 
 @dataclass
@@ -26,7 +23,6 @@ class Interval:
     notes: list[str] = field(default_factory=list)
     counterexample: Witness | None = None
     shortest: bool = False
-    _last_report: float = field(default_factory=time.monotonic)
 
     @property
     def lower(self) -> int:
@@ -49,11 +45,8 @@ class Interval:
             self._check_order()
 
     def report(self, activity: str) -> None:
-        """Show the interval, now and then. Quick searches stay silent."""
-        if time.monotonic() - self._last_report >= _SECONDS_BETWEEN_REPORTS:
-            self._last_report = time.monotonic()
-            upper = "?" if self.upper is None else self.upper.value
-            self.progress(f"worst case in [{self.lower}, {upper}]; {activity}")
+        upper = "?" if self.upper is None else self.upper.value
+        self.progress(f"worst case in [{self.lower}, {upper}]; {activity}")
 
     def _check_order(self) -> None:
         looped = self.witness.loop_start is not None

@@ -12,6 +12,7 @@ from mistakebound.limits import (
     Deadline,
     OutOfTime,
     Progress,
+    now_and_then,
     silent,
     unknown,
     whole_number,
@@ -101,7 +102,7 @@ def solve(
         bound_for(problem, bound, deadline),
         whole_number("seed", seed, least=0),
         (os.cpu_count() or 1) if jobs is None else whole_number("jobs", jobs, least=1),
-        progress,
+        now_and_then(progress),
         Witness(next(problem.concept_class.names())),
     )
     if engine == "auto" and len(problem.engines()) == 1:

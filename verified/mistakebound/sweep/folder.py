@@ -7,12 +7,11 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from mistakebound.evidence import Json
-from mistakebound.files import check_writable, json_text, write_file
+from mistakebound.files import check_writable, json_text, read_versioned, write_file
 from mistakebound.report.sweep import summary_csv
 from mistakebound.sweep.cell import Cell, Options, cell_from, digest_of, key_of
 from mistakebound.sweep.grid import Size
 from mistakebound.sweep.result import SweepResult
-from mistakebound.sweep.versioned import read_versioned
 from mistakebound_specs.certificate.reading import field, listed, load, optional
 from mistakebound_specs.errors import BadInput, quoted
 

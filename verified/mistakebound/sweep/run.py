@@ -10,14 +10,20 @@ from mistakebound.classes.callables import CalledClass
 from mistakebound.files import PathLike
 from mistakebound.learners.faults import LearnerFault
 from mistakebound.learners.problem import Problem, make_problem
-from mistakebound.limits import DEFAULT_TIMEOUT, Deadline, Progress, silent, whole_number
+from mistakebound.limits import (
+    DEFAULT_TIMEOUT,
+    Deadline,
+    Progress,
+    now_and_then,
+    silent,
+    whole_number,
+)
 from mistakebound.report.sweep import progress_bar
 from mistakebound.search.run import check_engine
 from mistakebound.sweep import folder
 from mistakebound.sweep.cell import Answer, Cell, Options
 from mistakebound.sweep.grid import Size, Values, grid
 from mistakebound.sweep.local import search_locally
-from mistakebound.sweep.pacing import now_and_then
 from mistakebound.sweep.result import SweepResult
 from mistakebound_specs.errors import BadInput
 from mistakebound_specs.expressions import floor_of

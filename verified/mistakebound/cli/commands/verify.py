@@ -19,5 +19,6 @@ def command(
 
     with progress() as show:
         results = verify(*claims or (), thorough=thorough, out=out, progress=show)
-    answer(describe_claims(results, in_detail=bool(claims)), summary(results), as_json=as_json)
+    text = describe_claims(results, in_detail=bool(claims))
+    answer(text, summary(results, thorough=thorough), as_json=as_json)
     return Exit.OK if all(result.passed for result in results) else Exit.FAILED

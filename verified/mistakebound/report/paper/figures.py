@@ -10,7 +10,7 @@ from typing import Any
 from mistakebound.report.paper import sentences
 from mistakebound.report.paper.citation import plain
 from mistakebound.report.paper.findings import Series, Survival, WorstCase
-from mistakebound.report.sweep import interval_text
+from mistakebound.report.text import interval_text
 from mistakebound.sweep.grid import Size
 from mistakebound_specs.errors import BadInput, printable
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from mistakebound.report.paper import sentences
 from mistakebound.report.paper.citation import Citation, Code, Math, Statement, Text, plain
 from mistakebound.report.paper.findings import Claims, Dimensions, Series, WorstCase, joint_digest
-from mistakebound.report.sweep import interval_text
+from mistakebound.report.text import interval_text
 from mistakebound.sweep.grid import Size
 from mistakebound.version import __version__
 
