@@ -123,3 +123,36 @@ def test_ctrl_c_inside_z3_raises_instead_of_answering_unknown():
     """
     out, err, _ = interrupted("-c", code)
     assert (out, err.splitlines()[-1]) == ("", "KeyboardInterrupt")
+
+
+ALWAYS_ONE = """
+class AlwaysOne:
+    def predict(self, x): return 1
+    def update(self, x, y): pass
+
+Alias = AlwaysOne
+"""
+
+
+@pytest.fixture
+def always_one(tmp_path):
+    (tmp_path / "one.py").write_text(ALWAYS_ONE)
+    return f"{tmp_path / 'one.py'}:AlwaysOne"
+
+
+def test_an_unbounded_learner_shows_its_loop_beside_the_counterexample(cli, always_one):
+    run = cli("search", always_one, "--class", "expert", "-n", 2, "--bound", 2)
+    assert run.status == 1
+    assert "Counterexample: 3 mistakes in 3 rounds (none is shorter)" in run.out
+    assert "repeat for ever" in run.out
+
+
+@pytest.mark.parametrize(
+    ("name", "status"),
+    [("one.py:Alias", 0), ("one:AlwaysOne", 0), ("one.py:Winnow", 2), ("sklearn:AlwaysOne", 2)],
+)
+def test_a_result_cannot_be_pinned_on_another_learner(cli, always_one, tmp_path, name, status):
+    file = tmp_path / "c.json"
+    cli("search", always_one, "--class", "expert", "-n", 2, "--out", file)
+    file.write_text(file.read_text().replace("one.py:AlwaysOne", name))
+    assert cli("recheck", file, "--learner", always_one).status == status

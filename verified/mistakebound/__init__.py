@@ -17,10 +17,10 @@ from mistakebound_specs.errors import (
 if TYPE_CHECKING:
     from mistakebound.claims.catalogue import verify
     from mistakebound.classes.dimension import dimension
-    from mistakebound.learners.adapters import adapt
     from mistakebound.learners.block_count import choose_t
-    from mistakebound.learners.faults import LearnerFault
     from mistakebound.learners.problem import make_learner
+    from mistakebound.learners.users.adapters import adapt
+    from mistakebound.learners.users.faults import LearnerFault
     from mistakebound.pac.run import run_pac
     from mistakebound.publishing.certificates import Undecided
     from mistakebound.publishing.cite import cite
@@ -32,9 +32,9 @@ if TYPE_CHECKING:
     from mistakebound.testing.assertions import assert_mistake_bound, count_mistakes
 
 _HOMES = {
-    "LearnerFault": "learners.faults",
+    "LearnerFault": "learners.users.faults",
     "Undecided": "publishing.certificates",
-    "adapt": "learners.adapters",
+    "adapt": "learners.users.adapters",
     "assert_mistake_bound": "testing.assertions",
     "choose_t": "learners.block_count",
     "cite": "publishing.cite",

@@ -119,6 +119,7 @@ def _require_small(name: str, setting: Setting, rounds: int) -> None:
     steps = integers = prior.integers(setting) if prior else 4 * setting.n
     if integers > MAX_INTEGERS or integers * (setting.n // max(setting.t, 1)) > MAX_BITS:
         raise BadInput(f"{name} at n = {setting.n} is too large to recheck in memory")
+    steps += steps * setting.t // 4096  # cutting out a block costs a pass over the whole example
     if specification.runs_on == "any" and not prior:  # a round reads each member, or its whole row
         cls.require_listable()
         reads_rows = specification.upper_theorem == "littlestone"

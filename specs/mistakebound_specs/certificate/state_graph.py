@@ -17,17 +17,22 @@ from mistakebound_specs.certificate.reading import (
     typed,
 )
 from mistakebound_specs.classes import ConceptClass
-from mistakebound_specs.errors import quoted
+from mistakebound_specs.errors import BadInput, quoted
 from mistakebound_specs.game import Learner
 from mistakebound_specs.weighted_halving import Explicit, WeightedHalving
 
 STEPS_IN_A_ROUND = 20  # elementary steps, for the limit on work
+MAX_LISTED_N = 10
 
 
 def comparable(start: Learner, n: int) -> Learner:
     """Weighted halving with its survivors listed: the stand-ins also remember their history."""
     if not isinstance(start, WeightedHalving):
         return start
+    if n > MAX_LISTED_N:
+        raise BadInput(
+            f"the state graph of a built-in learner on parities needs n <= {MAX_LISTED_N}"
+        )
     weighted = ((g, start.survivors.weight(g)) for g in range(1 << n))
     return WeightedHalving(Explicit(tuple((g, w) for g, w in weighted if w)), start.tie)
 

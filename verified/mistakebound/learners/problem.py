@@ -9,7 +9,7 @@ from mistakebound.evidence import Json
 from mistakebound.learners.block_count import choose_t
 from mistakebound.learners.interface import OnlineLearner
 from mistakebound.learners.registry import BUILT_IN, BuiltIn
-from mistakebound.learners.users import UserLearner, resolve_learner
+from mistakebound.learners.users.resolve import UserLearner, resolve_learner
 from mistakebound.limits import require_memory, unknown, whole_number
 from mistakebound_specs.certificate.reading import class_to_json
 from mistakebound_specs.classes import ConceptClass

@@ -19,21 +19,27 @@ def describe_problem(problem: Problem) -> str:
 
 
 def describe_search(result: SearchResult) -> str:
-    witness = result.counterexample or result.witness
-    heading = "Counterexample" if result.verdict == "refuted" else "Witness"
-    shortest = " (none is shorter)" if result.shortest else ""
-    lines = [
-        f"{heading}: {plural(witness.mistakes, 'mistake')} in "
-        f"{plural(len(witness.rounds), 'round')}{shortest}, replayed on a fresh learner",
-        f"Target: {_target(witness.target, result.problem.concept_class)}",
-    ]
-    parts = [
-        printable(describe_problem(result.problem)),
-        "\n".join(map(printable, lines)),
-        trace(witness, result.problem.concept_class),
-        "\n".join(map(printable, _conclusions(result))),
-    ]
+    short, concept_class = result.counterexample, result.problem.concept_class
+    parts = [printable(describe_problem(result.problem))]
+    if short is not None:
+        parts += _shown("Counterexample", short, concept_class, is_shortest=result.shortest)
+    if short is None or result.status == "unbounded":
+        refutes = short is None and result.verdict == "refuted"
+        parts += _shown("Counterexample" if refutes else "Witness", result.witness, concept_class)
+    parts.append("\n".join(map(printable, _conclusions(result))))
     return "\n\n".join(filter(None, parts))
+
+
+def _shown(
+    heading: str, witness: Witness, concept_class: ConceptClass, *, is_shortest: bool = False
+) -> list[str]:
+    size = f"{plural(witness.mistakes, 'mistake')} in {plural(len(witness.rounds), 'round')}"
+    shortest = " (none is shorter)" if is_shortest else ""
+    target = printable(_target(witness.target, concept_class))
+    return [
+        f"{heading}: {size}{shortest}, replayed on a fresh learner\nTarget: {target}",
+        trace(witness, concept_class),
+    ]
 
 
 def trace(witness: Witness, concept_class: ConceptClass) -> str:

@@ -13,8 +13,10 @@ def supply_of(learner: object) -> Supply | None:
     """What the checker needs to play a user's learner."""
     if learner is None:
         return None
-    from mistakebound.learners.stepping import first_state  # NumPy, which no other recheck needs
-    from mistakebound.learners.users import resolve_learner
+    from mistakebound.learners.users.resolve import resolve_learner
+    from mistakebound.learners.users.stepping import (
+        first_state,  # NumPy, which no other recheck needs
+    )
 
     if isinstance(learner, str) and ":" not in learner:
         raise BadInput(

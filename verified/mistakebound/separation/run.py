@@ -9,7 +9,7 @@ from mistakebound.evidence import Grade, Json
 from mistakebound.learners.interface import OnlineLearner
 from mistakebound.learners.problem import make_problem
 from mistakebound.learners.registry import BUILT_IN
-from mistakebound.learners.users import resolve_learner
+from mistakebound.learners.users.resolve import resolve_learner
 from mistakebound.limits import Progress, require_memory, silent, unknown, whole_number
 from mistakebound.pac import sizes
 from mistakebound.pac.distributions import Listed

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from mistakebound.learners.problem import Problem
-from mistakebound.learners.sources import _file, _imports, _is_users
-from mistakebound.learners.users import UserLearner
+from mistakebound.learners.users.resolve import UserLearner
+from mistakebound.learners.users.sources import file_of, imports_of, is_users
 
 
 @dataclass(frozen=True)
@@ -32,7 +32,7 @@ def pack(learner: str, problem: Problem) -> Parcel:
     is_file = place.endswith(".py")
     files = [Path(place).resolve()] if is_file else _users_files(place)
     for file in files:  # which grows as their imports are read
-        for name, nearby in _imports(file):
+        for name, nearby in imports_of(file):
             found = [*nearby, *_users_files(name)]
             files += dict.fromkeys(f for f in found if f.is_file() and f not in files)
     if not files:
@@ -52,4 +52,4 @@ def _users_files(module: str) -> list[Path]:
     """The files of an imported module and of the packages around it, if they are the user's."""
     parts = module.split(".")
     modules = (sys.modules.get(".".join(parts[:end])) for end in range(len(parts), 0, -1))
-    return [file for found in modules if _is_users(found) and (file := _file(found))]
+    return [file for found in modules if is_users(found) and (file := file_of(found))]

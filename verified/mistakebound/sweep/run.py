@@ -8,8 +8,8 @@ from pathlib import Path
 
 from mistakebound.classes.callables import CalledClass
 from mistakebound.files import PathLike
-from mistakebound.learners.faults import LearnerFault
 from mistakebound.learners.problem import Problem, make_problem
+from mistakebound.learners.users.faults import LearnerFault
 from mistakebound.limits import (
     DEFAULT_TIMEOUT,
     Deadline,

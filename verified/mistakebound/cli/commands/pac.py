@@ -37,7 +37,7 @@ def command(
     With no LEARNER it runs klivans-servedio, spielman, cover and mitm on parities. A built-in
     class defaults to n = 32 and k = 3.
     """
-    from mistakebound.learners.users import output_to_stderr
+    from mistakebound.learners.users.resolve import output_to_stderr
     from mistakebound.pac.run import run_pac
     from mistakebound.report.pac import describe_pac
 

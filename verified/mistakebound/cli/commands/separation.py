@@ -22,7 +22,7 @@ def command(
     as_json: options.AsJson = False,
 ) -> Exit:
     """Run Blum's separation of PAC learning from mistake-bound learning."""
-    from mistakebound.learners.users import output_to_stderr
+    from mistakebound.learners.users.resolve import output_to_stderr
     from mistakebound.report.separation import describe_separation
     from mistakebound.separation.run import run_separation
 

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from mistakebound.learners.replay import Witness, replay
-from mistakebound.learners.users import UserLearner
+from mistakebound.learners.users.resolve import UserLearner
 from mistakebound.limits import Deadline
 from mistakebound.search.blackbox.explorer import Explorer
 from mistakebound.search.blackbox.findings import Findings

@@ -3,8 +3,8 @@
 import random
 from collections.abc import Sequence
 
-from mistakebound.learners.faults import on_sequence
 from mistakebound.learners.replay import Round, Witness
+from mistakebound.learners.users.faults import on_sequence
 from mistakebound.search.blackbox.analysis import Path
 from mistakebound.search.blackbox.closure import Closure
 from mistakebound.search.blackbox.graph import UNKNOWN

@@ -5,9 +5,9 @@ import time
 from collections.abc import Callable
 from dataclasses import replace
 
-from mistakebound.learners import isolation
-from mistakebound.learners.fields import all_fields
-from mistakebound.learners.states import TooDeep
+from mistakebound.learners.users import isolation
+from mistakebound.learners.users.fields import all_fields
+from mistakebound.learners.users.states import TooDeep
 from mistakebound.limits import OutOfTime, unknown
 from mistakebound.search.blackbox.adversary import Adversary
 from mistakebound.search.blackbox.analysis import Analysis, Path

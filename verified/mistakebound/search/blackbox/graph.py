@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from functools import lru_cache, partial
 from typing import Any
 
-from mistakebound.learners.isolation import Child, Send
+from mistakebound.learners.users.isolation import Child, Send
 from mistakebound.limits import Deadline
 from mistakebound.search.blackbox.machines import Machine, State
 from mistakebound_specs.errors import MistakeboundError

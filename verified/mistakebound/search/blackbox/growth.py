@@ -5,8 +5,8 @@ from itertools import pairwise
 from numbers import Real
 from typing import Any, NamedTuple
 
-from mistakebound.learners.fields import all_fields
-from mistakebound.learners.freezing import packed
+from mistakebound.learners.users.fields import all_fields
+from mistakebound.learners.users.freezing import packed
 from mistakebound.search.blackbox.analysis import Path
 from mistakebound.search.blackbox.machines import Machine
 

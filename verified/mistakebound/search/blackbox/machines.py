@@ -9,12 +9,12 @@ from typing import Any, NamedTuple
 
 import psutil
 
-from mistakebound.learners import isolation
 from mistakebound.learners.interface import Vector, VotingLearner, example_vector
 from mistakebound.learners.problem import Problem
 from mistakebound.learners.registry import BuiltIn
-from mistakebound.learners.states import StateReader
-from mistakebound.learners.users import UserLearner
+from mistakebound.learners.users import isolation
+from mistakebound.learners.users.resolve import UserLearner
+from mistakebound.learners.users.states import StateReader
 from mistakebound.limits import Deadline
 from mistakebound.search.blackbox.journal import EMPTY, Journal, OutOfRoom
 from mistakebound.search.blackbox.watch import Unrepeatable, Watch

@@ -10,10 +10,10 @@ from dataclasses import dataclass, replace
 from functools import partial
 from itertools import islice
 
-from mistakebound.learners.faults import LearnerFault, on_sequence, with_sequence
-from mistakebound.learners.isolation import LONGEST_CALL, Child, Send, listening
 from mistakebound.learners.problem import Problem
 from mistakebound.learners.replay import Witness, replay
+from mistakebound.learners.users.faults import LearnerFault, on_sequence, with_sequence
+from mistakebound.learners.users.isolation import LONGEST_CALL, Child, Send, listening
 from mistakebound.limits import Deadline
 from mistakebound.search.blackbox.explorer import Explorer
 from mistakebound.search.blackbox.findings import Findings

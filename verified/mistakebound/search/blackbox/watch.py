@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from mistakebound.learners.surroundings import Surroundings
+from mistakebound.learners.users.surroundings import Surroundings
 
 _GLANCES_THAT_ALL_CHECK = 24
 _SHARE_OF_TIME = 0.01

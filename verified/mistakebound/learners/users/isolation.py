@@ -21,7 +21,7 @@ from typing import Any, NoReturn, Self
 
 import psutil
 
-from mistakebound.learners.faults import LearnerFault
+from mistakebound.learners.users.faults import LearnerFault
 from mistakebound.limits import Deadline
 from mistakebound_specs.errors import BadInput, MistakeboundError
 

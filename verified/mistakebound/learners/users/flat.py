@@ -11,7 +11,7 @@ from typing import Any, Generic, TypeVar
 import numpy as np
 from numpy import ndarray
 
-from mistakebound.learners.freezing import ATOMS, importable, is_pure_python, slots_of
+from mistakebound.learners.users.freezing import ATOMS, importable, is_pure_python, slots_of
 
 _LEAVES = ATOMS | {np.dtype(code).type for code in "?bhilqBHILQefdFD"}
 _MUTABLE = frozenset({ndarray, list, dict})

@@ -11,13 +11,14 @@ from ctypes import CDLL
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
+from types import ModuleType
 from typing import Any
 
-from mistakebound.learners.adapters import AdaptedFactory, CheckedLearner
-from mistakebound.learners.faults import raised
-from mistakebound.learners.freezing import Freezer
-from mistakebound.learners.isolation import LONGEST_CALL, Child
-from mistakebound.learners.sources import Source, source_of
+from mistakebound.learners.users.adapters import AdaptedFactory, CheckedLearner
+from mistakebound.learners.users.faults import raised
+from mistakebound.learners.users.freezing import Freezer
+from mistakebound.learners.users.isolation import LONGEST_CALL, Child
+from mistakebound.learners.users.sources import Source, source_of
 from mistakebound.limits import Deadline
 from mistakebound.references import load_reference, sizes_named_by
 from mistakebound_specs.errors import BadInput, quoted
@@ -31,6 +32,7 @@ class UserLearner:
     name: str  # always has a colon, so that it can never be taken for a built-in learner
     source: Source
     factory: Callable[..., object] = field(compare=False)
+    aliases: frozenset[str] = field(compare=False)
 
     def build(self, n: int, k: int | None, params: Mapping[str, object]) -> CheckedLearner:
         """A fresh learner that `copy.deepcopy` copies faithfully."""
@@ -79,8 +81,7 @@ def resolve_learner(learner: object) -> UserLearner:
         place, _, attribute = learner.rpartition(":")
         name = f"{Path(place).name}:{attribute}"
     else:
-        factory, defined = learner, _unwrapped(learner)
-        defined = defined if hasattr(defined, "__qualname__") else type(defined)
+        factory, defined = learner, _definition(learner)
         module = sys.modules.get(defined.__module__)  # type: ignore[assignment]
         name = f"{defined.__module__}:{defined.__qualname__}"
     if not callable(factory) or (_is_instance(factory) and hasattr(factory, "update")):
@@ -88,7 +89,18 @@ def resolve_learner(learner: object) -> UserLearner:
             "a learner must be a name, a class or a function that makes a fresh learner, "
             f"got {quoted(factory)}"
         )
-    return UserLearner(name, source_of(factory, module), factory)
+    return UserLearner(name, source_of(factory, module), factory, _aliases(factory, module))
+
+
+def _definition(factory: object) -> Any:
+    defined = _unwrapped(factory)
+    return defined if hasattr(defined, "__qualname__") else type(defined)
+
+
+def _aliases(factory: object, module: ModuleType | None) -> frozenset[str]:
+    """The names that the factory goes by, from Python and on the command line."""
+    bound = (name for name, value in vars(module or object).items() if value is factory)
+    return frozenset([_definition(factory).__qualname__, *bound])
 
 
 def _is_instance(factory: object) -> bool:

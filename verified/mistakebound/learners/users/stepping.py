@@ -1,14 +1,15 @@
 """A user's learner as the checker wants it: states that are values, with a method `step`."""
 
 from functools import lru_cache, partial
+from pathlib import Path
 from typing import Any
 
 from mistakebound.evidence import Json
-from mistakebound.learners.faults import LearnerFault, with_sequence
 from mistakebound.learners.interface import example_vector
-from mistakebound.learners.states import StateReader
-from mistakebound.learners.surroundings import Surroundings
-from mistakebound.learners.users import UserLearner, output_to_stderr
+from mistakebound.learners.users.faults import LearnerFault, with_sequence
+from mistakebound.learners.users.resolve import UserLearner, output_to_stderr
+from mistakebound.learners.users.states import StateReader
+from mistakebound.learners.users.surroundings import Surroundings
 from mistakebound_specs.certificate.reading import class_from_json, field, listed, optional
 from mistakebound_specs.errors import BadInput, quoted
 
@@ -36,10 +37,20 @@ def _require_same_source(user: UserLearner, name: str, made_from: Json) -> None:
         changed = set(neighbours.split(", ")) ^ set(source.neighbours.split(", "))
         file = max(changed).rpartition(" ")[0]
         raise BadInput(f"the learner's source imports {quoted(file)}, whose SHA-256 differs")
+    # The name is printed and cited, so it has to be one that this learner really has.
+    (place, _, attribute), (own_place, _, own) = name.rpartition(":"), user.name.rpartition(":")
+    stem = Path(source.file or "").stem
+    is_there = (
+        place.endswith(".py")
+        or place in (own_place, "__main__")
+        or f".{place}".endswith(f".{stem}")
+    )
     # An alias or a lambda has no name of its own, and then the definition has to be the same.
-    attribute = name.rpartition(":")[2]
-    is_named = attribute.isidentifier() and attribute == user.name.rpartition(":")[2]
-    if not is_named and field(made_from, "definition", str) != source.definition:
+    is_named = attribute.isidentifier() and attribute == own
+    is_alias = (
+        attribute in user.aliases and field(made_from, "definition", str) == source.definition
+    )
+    if not (is_there and (is_named or is_alias)):
         raise BadInput(f"it is about {quoted(name)}, which is not defined as {user.name} is")
 
 

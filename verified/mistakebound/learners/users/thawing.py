@@ -5,8 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from mistakebound.learners import freezing
-from mistakebound.learners.freezing import Frozen, own_dict, slots_of
+from mistakebound.learners.users import freezing
+from mistakebound.learners.users.freezing import Frozen, own_dict, slots_of
 
 
 def thaw(frozen: Frozen, references: Sequence[Any]) -> Any:

@@ -5,11 +5,11 @@ from collections.abc import Callable, Iterable
 from functools import partial
 from typing import Any
 
-from mistakebound.learners.faults import LearnerFault, raised
-from mistakebound.learners.fields import all_fields, swap
-from mistakebound.learners.flat import FlatCache
-from mistakebound.learners.freezing import Freezer, Frozen, packed
-from mistakebound.learners.thawing import thaw
+from mistakebound.learners.users.faults import LearnerFault, raised
+from mistakebound.learners.users.fields import all_fields, swap
+from mistakebound.learners.users.flat import FlatCache
+from mistakebound.learners.users.freezing import Freezer, Frozen, packed
+from mistakebound.learners.users.thawing import thaw
 from mistakebound_specs.errors import BadInput
 
 

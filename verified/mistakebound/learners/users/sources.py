@@ -13,7 +13,7 @@ from importlib import metadata
 from pathlib import Path
 from types import FunctionType, ModuleType
 
-from mistakebound.learners.surroundings import Surroundings, is_library, package_of
+from mistakebound.learners.users.surroundings import Surroundings, is_library, package_of
 
 _parsing = threading.Lock()  # ast.parse can fail when two threads are in it
 
@@ -37,15 +37,15 @@ def source_of(factory: object, module: ModuleType | None) -> Source:
     ]
     packages = {"numpy", *map(package_of, defined)}
     homes = [sys.modules.get(getattr(d, "__module__", None) or d.__name__) for d in defined]
-    files = list(dict.fromkeys(filter(None, (_file(home) for home in homes if _is_users(home)))))
-    main = _file(module)
-    if main is not None and _is_users(module) and main not in files:
+    files = list(dict.fromkeys(filter(None, (file_of(home) for home in homes if is_users(home)))))
+    main = file_of(module)
+    if main is not None and is_users(module) and main not in files:
         files.append(main)
     for file in files:  # which grows as their imports are read
-        for name, candidates in _imports(file):
+        for name, candidates in imports_of(file):
             packages.add(name.partition(".")[0])
             imported = sys.modules.get(name)
-            candidates += filter(None, [_file(imported) if _is_users(imported) else None])
+            candidates += filter(None, [file_of(imported) if is_users(imported) else None])
             files += dict.fromkeys(c for c in candidates if c.is_file() and c not in files)
     neighbours = sorted(f"{file.name} {_digest(file)[:16]}" for file in files if file != main)
     libraries = sorted(filter(None, map(_version, packages)))
@@ -58,11 +58,11 @@ def source_of(factory: object, module: ModuleType | None) -> Source:
     )
 
 
-def _is_users(module: ModuleType | None) -> bool:
+def is_users(module: ModuleType | None) -> bool:
     return module is not None and not is_library(package_of(module))
 
 
-def _file(module: ModuleType | None) -> Path | None:
+def file_of(module: ModuleType | None) -> Path | None:
     file = Path(getattr(module, "__file__", None) or "")
     return file.resolve() if file.is_file() else None
 
@@ -71,7 +71,7 @@ def _digest(file: Path) -> str:
     return hashlib.sha256(file.read_bytes().replace(b"\r\n", b"\n")).hexdigest()
 
 
-def _imports(file: Path) -> Iterator[tuple[str, list[Path]]]:
+def imports_of(file: Path) -> Iterator[tuple[str, list[Path]]]:
     """Each module that the file imports, even inside a function, and where it may lie nearby."""
     for name, level in _imported_names(file.read_bytes()):
         path = os.path.normpath(file.joinpath(*[".."] * max(level, 1), *name.split(".")))

@@ -4,7 +4,7 @@ import traceback
 from collections.abc import Sequence
 from pathlib import Path
 
-from mistakebound.learners.surroundings import is_library
+from mistakebound.learners.users.surroundings import is_library
 from mistakebound_specs.classes import ConceptClass
 from mistakebound_specs.errors import BadInput, printable
 

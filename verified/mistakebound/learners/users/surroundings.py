@@ -11,7 +11,7 @@ from typing import Any
 
 import numpy as np
 
-from mistakebound.learners.freezing import (
+from mistakebound.learners.users.freezing import (
     OTHER,
     Freezer,
     Frozen,

@@ -11,8 +11,8 @@ from typing import Any, ClassVar
 import numpy as np
 from numpy.typing import ArrayLike
 
-from mistakebound.learners.faults import LearnerFault, raised
 from mistakebound.learners.interface import Vector, checked_label
+from mistakebound.learners.users.faults import LearnerFault, raised
 from mistakebound.limits import unknown
 from mistakebound_specs.errors import BadInput, quoted
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any
 
-from mistakebound.learners.freezing import ATOMS, own_dict, slots_of
+from mistakebound.learners.users.freezing import ATOMS, own_dict, slots_of
 
 _DEEPEST = 5
 
