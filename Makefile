@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: verify test thorough lint
+.PHONY: verify test thorough lint notes benchmark mutate
 
 verify: .venv/has-core
 	$(BIN)/mistakebound verify
@@ -17,6 +17,16 @@ lint: .venv/has-dev
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+notes: .venv/has-plot
+	$(BIN)/python proofs_notes/atlas.py
+	$(BIN)/python proofs_notes/rebuild.py
+
+benchmark: .venv/has-core
+	$(BIN)/python benchmarks
+
+mutate: .venv/has-mutation
+	tests/mutation.sh
 
 $(BIN)/pip:
 	$(PYTHON) -m venv .venv
