@@ -1,0 +1,90 @@
+"""Run the examples in the manual, page by page, as a reader would.
+
+A `python` block is run, or saved if it starts with `# file: NAME`. In a `console` block each `$`
+line is run, and must print what follows it, where `...` stands for any text or any lines.
+"""
+
+import doctest
+import os
+import re
+import shutil
+import subprocess
+import sys
+from importlib import import_module
+from pathlib import Path
+
+import pytest
+
+import mistakebound
+
+ROOT = Path(__file__).parents[1]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+BLOCK = re.compile(r"^```(python|console)\n(.*?)^```", re.MULTILINE | re.DOTALL)
+ENVIRONMENT = {
+    **{name: value for name, value in os.environ.items() if name != "PYTEST_ADDOPTS"},
+    "PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}",
+    "COLUMNS": "120",
+}
+
+
+def run(command, folder):
+    return subprocess.run(
+        command, shell=True, cwd=folder, env=ENVIRONMENT, capture_output=True, text=True
+    )
+
+
+def matches(shown, printed):
+    lines = (
+        r"(?:.*\n)*?" if line == "..." else ".*".join(map(re.escape, line.split("..."))) + r"\n"
+        for line in shown.splitlines()
+    )
+    return re.fullmatch("".join(lines), printed)
+
+
+@pytest.mark.parametrize(
+    "page", [page for page in PAGES if BLOCK.search(page.read_text())], ids=lambda page: page.name
+)
+def test_the_examples_run_and_print_what_is_shown(page, tmp_path):
+    shutil.copytree(ROOT / "examples", tmp_path / "examples")
+    script = ""
+    for language, block in BLOCK.findall(page.read_text()):
+        if language == "console":
+            for command, shown in re.findall(r"^\$ (.*)\n((?:(?!\$ ).*\n)*)", block, re.MULTILINE):
+                done = run(command, tmp_path)
+                errors = "".join(re.findall(r"^error: .*\n", done.stderr, re.MULTILINE))
+                assert "Traceback" not in done.stderr
+                assert matches(shown, done.stdout + errors), f"{command}\n{done.stdout}{errors}"
+        elif named := re.match(r"# file: (\S+)", block):
+            (tmp_path / named[1]).write_text(block)
+        else:
+            script += block
+    if script:
+        (tmp_path / "page.py").write_text(script)
+        done = run("python page.py", tmp_path)
+        assert done.returncode == 0, done.stderr
+
+
+@pytest.mark.parametrize(
+    "page", [*PAGES, *sorted((ROOT / "proofs_notes").glob("*.md"))], ids=lambda page: page.name
+)
+def test_links_lead_somewhere(page):
+    targets = re.findall(r"\]\((?!https?:)([^)#\s]+)[^)\s]*\)", page.read_text())
+    assert [target for target in targets if not (page.parent / target).exists()] == []
+
+
+def test_docstring_examples_print_what_is_shown():
+    modules = [
+        ".".join(file.relative_to(ROOT).with_suffix("").parts[1:]).removesuffix(".__init__")
+        for source_root in ("specs", "verified")
+        for file in (ROOT / source_root).rglob("*.py")
+        if ">>> " in file.read_text()
+    ]
+    assert modules
+    assert [name for name in modules if doctest.testmod(import_module(name)).failed] == []
+
+
+def test_every_public_name_exists_and_is_in_the_manual():
+    manual = (ROOT / "docs" / "api.md").read_text()
+    for name in mistakebound.__all__:
+        assert getattr(mistakebound, name)
+        assert f"`{name}" in manual
