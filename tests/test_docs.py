@@ -20,6 +20,7 @@ import mistakebound
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 BLOCK = re.compile(r"^```(python|console)\n(.*?)^```", re.MULTILINE | re.DOTALL)
+EXTRAS = {"matplotlib": "$ mistakebound plot", "river": "$ mistakebound search river"}
 ENVIRONMENT = {
     **{name: value for name, value in os.environ.items() if name != "PYTEST_ADDOPTS"},
     "PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}",
@@ -45,6 +46,9 @@ def matches(shown, printed):
     "page", [page for page in PAGES if BLOCK.search(page.read_text())], ids=lambda page: page.name
 )
 def test_the_examples_run_and_print_what_is_shown(page, tmp_path):
+    for extra, use in EXTRAS.items():
+        if use in page.read_text():
+            pytest.importorskip(extra)
     shutil.copytree(ROOT / "examples", tmp_path / "examples")
     script = ""
     for language, block in BLOCK.findall(page.read_text()):

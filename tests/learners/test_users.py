@@ -152,8 +152,7 @@ def test_the_source_tells_apart_learners_from_one_file():
 
 
 def test_the_source_names_library_versions():
-    import river
-
+    river = pytest.importorskip("river")
     assert f"river {river.__version__}" in source("river.linear_model:Perceptron")["libraries"]
 
 

@@ -6,7 +6,6 @@ from fractions import Fraction
 from functools import cache
 from importlib import import_module
 
-import cvc5
 import pytest
 
 from mistakebound import proofs
@@ -42,6 +41,7 @@ def obligations():
 
 
 def cvc5_answer(script):
+    cvc5 = pytest.importorskip("cvc5")
     solver = cvc5.Solver(cvc5.TermManager())
     solver.setOption("strict-parsing", "true")
     solver.setOption("tlimit-per", "60000")

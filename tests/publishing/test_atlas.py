@@ -25,5 +25,6 @@ def test_it_covers_every_built_in_learner():
 
 @pytest.mark.thorough
 def test_the_whole_page_is_current(tmp_path):
+    pytest.importorskip("matplotlib")
     ATLAS["rebuild"](tmp_path)
     assert (tmp_path / "atlas.md").read_text("utf-8") == PAGE

@@ -11,6 +11,8 @@ from mistakebound import dimension, worst_case
 from mistakebound.publishing.plot import plot
 from mistakebound.sweep.run import run_sweep
 
+pytest.importorskip("matplotlib")
+
 ROOT = Path(__file__).parents[2]
 STORED = ROOT / "tests/data/stored-sweep"
 ELIMINATION = ROOT / "examples/elimination.py"

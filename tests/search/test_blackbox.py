@@ -41,6 +41,8 @@ def expected_rows():
 @pytest.mark.parametrize(("name", "n", "k", "expected"), list(expected_rows()))
 def test_independent_values(name, n, k, expected):
     learner, options = LIBRARIES.get(name, (name, {}))
+    if name in LIBRARIES:
+        pytest.importorskip(learner.partition(":")[0])
     result = worst_case(learner, "disjunction", n=n, k=k, timeout=3000, **options)
     grade = "conditional" if options else "exact"
     assert (result.lower, result.upper, result.grade) == (expected, expected, grade)

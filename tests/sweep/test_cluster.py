@@ -9,7 +9,6 @@ from contextlib import ExitStack
 from pathlib import Path
 
 import pytest
-from distributed import Client
 
 from mistakebound import BadInput, recheck
 from mistakebound.learners.problem import make_problem
@@ -17,6 +16,8 @@ from mistakebound.sweep.cell import Options
 from mistakebound.sweep.parcel import pack
 from mistakebound.sweep.remote import search_remotely
 from mistakebound.sweep.run import run_sweep
+
+Client = pytest.importorskip("distributed").Client
 
 ELIMINATION = (Path(__file__).parents[2] / "examples/elimination.py").read_text()
 LOOPBACK = "--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"
