@@ -6,7 +6,7 @@ from importlib import import_module
 
 from mistakebound.files import PathLike, check_writable, json_text, write_file
 from mistakebound.learners.problem import Problem, make_problem
-from mistakebound.learners.replay import Witness
+from mistakebound.learners.replay import Witness, replay
 from mistakebound.limits import (
     DEFAULT_TIMEOUT,
     Deadline,
@@ -105,6 +105,10 @@ def solve(
         now_and_then(progress),
         Witness(next(problem.concept_class.names())),
     )
+    if "guided" in problem.engines():
+        # One round at the smallest size, so that a first run does not spend its time compiling.
+        replay(make_problem(problem.learner.name, n=1, k=1), "1", [1])
+        deadline = Deadline(timeout)
     if engine == "auto" and len(problem.engines()) == 1:
         [engine] = problem.engines()
     try:
