@@ -4,6 +4,7 @@ import copy
 import dataclasses
 import pickle
 from fractions import Fraction
+from itertools import combinations
 
 import pytest
 
@@ -282,3 +283,47 @@ def test_scripts_are_standard_smt_lib():
         "(assert (not (> n!1 (- 1))))",
         "(check-sat)",
     ]
+
+
+@pytest.mark.parametrize("edge", [-1, 0, 1])
+def test_induction_leaves_no_gap_between_its_base_and_its_step(edge):
+    with pytest.raises(Unproved):
+        rules.induct(n != edge, n, [{}], [])
+    # This one follows from itself at n - 1, and is false only from the edge on.
+    with pytest.raises(Unproved):
+        rules.induct(n < edge, n, [{}], [])
+
+
+@pytest.mark.parametrize(("argument", "value"), [(-1, 7), (0, 7), (1, 8)])
+def test_recursion_stops_at_zero(argument, value):
+    count = recursive("count", [n], 7, lambda count: count(n - 1) + 1)
+    facts = [rules.unfold(count(argument)), rules.unfold(count(term(argument) - 1))]
+    assert rules.deduce(count(argument) == value, facts)
+
+
+def test_a_sequence_is_shortened_only_when_it_is_another_one():
+    grid = variable("grid", "Int->Int->Int")
+    assert term(lambda i: F(i)) is F
+    assert term(lambda i: grid(m, i)) is grid(m)
+    assert term(lambda i: grid(i, i))(3) is grid(3)(3)
+    assert term(lambda i: F(m))(3) is F(m)
+    assert substitute(grid(m, n), {m: 1, n: 2}) is grid(1)(2)
+
+
+def test_nested_sequences_that_differ_are_not_confused():
+    measure = declare("measure", ("Int->Int->Int",), "Int")
+    bodies = [lambda i, j: i, lambda i, j: j, lambda i, j: i - j, lambda i, j: j - i]
+    bodies += [lambda i, j: i + m, lambda i, j: j + m, lambda i, j: j + n]
+
+    def measured(body):
+        return measure(lambda i: lambda j: body(i, j))
+
+    for one, other in combinations(bodies, 2):
+        with pytest.raises(Unproved):
+            rules.deduce(measured(one) == measured(other), [])
+    rules.deduce(implies([m == n], measured(bodies[-1]) == measured(bodies[-2])), [])
+
+
+def test_integers_are_widened_beside_reals_and_under_division():
+    assert [(n + c).sort, (n / m).sort, (n + m).sort] == ["Real", "Real", "Int"]
+    rules.deduce(term(1) / 2 == Fraction(1, 2), [])

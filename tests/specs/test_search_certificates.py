@@ -17,6 +17,7 @@ import mistakebound_specs
 from mistakebound import BadInput, FalseCertificate, worst_case
 from mistakebound_specs.certificate import check, load, report, worst
 from mistakebound_specs.certificate.reading import MAX_BYTES
+from mistakebound_specs.certificate.refutation import _rank
 from mistakebound_specs.expressions import floor_of
 from mistakebound_specs.learners import Specification
 
@@ -347,3 +348,20 @@ def test_the_checker_runs_with_nothing_installed(tmp_path):
 )
 def test_certificates_from_earlier_releases_still_recheck(file):
     assert not check(load(file)).missing
+
+
+def test_a_valid_certificate_is_reported_as_valid_on_standard_output(cli, tmp_path):
+    (tmp_path / "c.json").write_text(_text("potential"))
+    run = cli("recheck", tmp_path / "c.json")
+    assert (run.status, run.out.splitlines()[0], run.err) == (
+        0,
+        f"{tmp_path / 'c.json'}: valid",
+        "",
+    )
+
+
+@pytest.mark.parametrize(
+    ("history", "rank"), [("", 0), ("110", 1), ("110 110 000", 1), ("110 011 101 100", 3)]
+)
+def test_dependent_examples_do_not_strengthen_the_rank_bound(history, rank):
+    assert _rank([(int(x, 2), 1) for x in history.split()], 3) == rank
