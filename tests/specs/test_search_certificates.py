@@ -15,6 +15,7 @@ from hypothesis import strategies as st
 
 import mistakebound_specs
 from mistakebound import BadInput, FalseCertificate, worst_case
+from mistakebound.search.recheck import supply_of
 from mistakebound_specs.certificate import check, load, report, worst
 from mistakebound_specs.certificate.reading import MAX_BYTES
 from mistakebound_specs.certificate.refutation import _rank
@@ -365,3 +366,54 @@ def test_a_valid_certificate_is_reported_as_valid_on_standard_output(cli, tmp_pa
 )
 def test_dependent_examples_do_not_strengthen_the_rank_bound(history, rank):
     assert _rank([(int(x, 2), 1) for x in history.split()], 3) == rank
+
+
+@pytest.mark.parametrize(("bound", "verdict"), [(4, "refuted"), (5, "undecided"), (6, "holds")])
+def test_an_open_certificate_cannot_pass_for_a_closed_one(bound, verdict):
+    document = certificate("refutation")
+    document.update(upper=6, upper_argument={"kind": "potential"}, status="open", grade="tested")
+    document.update(bound={"expression": str(bound), "limit": bound, "published": False})
+    assert "not determined (grade: tested)" in str(check({**document, "verdict": verdict}))
+    for lie in ({"status": "closed"}, {"grade": "exact"}, {"verdict": "tight"}):
+        with pytest.raises(FalseCertificate):
+            check({**document, "verdict": verdict, **lie})
+
+
+class Counting:
+    rounds = 0
+
+    def predict(self, x):
+        return x[0]
+
+    def update(self, x, y):
+        self.rounds += 1
+
+
+class Keyed(Counting):
+    def state_key(self):
+        return 0
+
+
+@pytest.mark.parametrize(("learner", "ignore"), [(Counting, ["rounds"]), (Keyed, [])])
+def test_a_conditional_certificate_cannot_shed_its_condition(learner, ignore):
+    document = worst_case(learner, "expert", n=1, ignore=ignore).certificate()
+    supply = supply_of(learner)
+    assert "(grade: conditional)" in str(check(document, supply))
+    for lie in ({"grade": "exact"}, {"assumptions": document["assumptions"][:1]}):
+        with pytest.raises(FalseCertificate):
+            check({**document, **lie}, supply)
+
+
+def test_the_published_bound_of_one_class_is_not_accepted_on_another():
+    document = worst_case("elimination", "expert", n=2, bound="n").certificate()
+    document["bound"]["published"] = True
+    with pytest.raises(FalseCertificate, match="not the published bound"):
+        check(document)
+
+
+def test_a_point_past_the_last_is_no_example():
+    document = certificate("littlestone")
+    assert check(document).checked
+    document["witness"]["examples"][0] = document["problem"]["n"]
+    with pytest.raises(BadInput, match="not an example"):
+        check(document)
