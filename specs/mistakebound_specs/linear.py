@@ -18,31 +18,30 @@ def eliminate(equation: int, row: int, pivot: int) -> int:
 
 @dataclass(frozen=True)
 class AffineSpace:
-    """The solutions in GF(2)^width of independent equations, stored as pairs (row, pivot).
+    """The solutions in GF(2)^width of independent equations.
 
-    Each row has a 1 at its own pivot and a 0 at the pivots of the rows before it.
+    A row's pivot is its highest 1. Each row has a 0 at the pivots of the rows before it.
     """
 
     width: int
-    rows: tuple[tuple[int, int], ...] = ()
+    rows: tuple[int, ...] = ()
 
     def size(self) -> int:
         return 1 << (self.width - len(self.rows))
 
     def __contains__(self, g: int) -> bool:
-        return all(dot(g, row >> 1) == row & 1 for row, _ in self.rows)
+        return all(dot(g, row >> 1) == row & 1 for row in self.rows)
 
     def split(self, x: int) -> tuple["AffineSpace | None", "AffineSpace | None"]:
         """N(x, 0) and N(x, 1), with None for the empty set."""
         equation = 2 * x
-        for row, pivot in self.rows:
-            equation = eliminate(equation, row, pivot)
+        for row in self.rows:
+            equation = eliminate(equation, row, row.bit_length() - 1)
         if equation == 0:
             return self, None
         if equation == 1:
             return None, self
-        pivot = equation.bit_length() - 1
         return (
-            AffineSpace(self.width, (*self.rows, (equation, pivot))),
-            AffineSpace(self.width, (*self.rows, (equation ^ 1, pivot))),
+            AffineSpace(self.width, (*self.rows, equation)),
+            AffineSpace(self.width, (*self.rows, equation ^ 1)),
         )

@@ -33,7 +33,13 @@ def test_learners_follow_the_explicit_sets(request, learner, n, k, t, tie):
     ("learner", "n", "k", "t"),
     [
         *[("gauss", n, 2, None) for n in (63, 64, 65, 128, 129)],
-        *[("cover", 129, 1, 2), ("cover", 131, 2, 2), ("cover", 66, 2, 5), ("cover", 14, 3, 12)],
+        *[
+            ("cover", 130, 1, 1),
+            ("cover", 129, 1, 2),
+            ("cover", 131, 2, 2),
+            ("cover", 66, 2, 5),
+            ("cover", 14, 3, 12),
+        ],
         *[("halving", 65, 2, None), ("halving", 129, 1, None), ("halving", 10, 9, None)],
         *[("mitm", 65, 2, None), ("mitm", 129, 2, None), ("mitm", 17, 4, None)],
     ],

@@ -41,6 +41,12 @@ def _cover(n: int, k: int, t: int, tie: int) -> OnlineLearner:
     return Cover(n, k, t, tie)
 
 
+def _one_space(s: Setting) -> tuple[int, int, int]:
+    """At t = k, cover has one space, all of GF(2)^n. It is quickest with a word for each block."""
+    words = -(-s.n // 64)
+    return s.n, words, words
+
+
 def _mitm(s: Setting) -> OnlineLearner:
     from mistakebound.learners.parity.mitm import MeetInTheMiddle
 
@@ -62,8 +68,11 @@ def _halving_bytes(s: Setting) -> int:
 BUILT_IN = {
     entry.name: entry
     for entry in (
-        # With one block, cover has one space, all of GF(2)^n: that is Gaussian elimination.
-        BuiltIn("gauss", lambda s: _cover(s.n, 1, 1, _tie(s)), lambda s: cover_bytes(s.n, 1, 1)),
+        BuiltIn(
+            "gauss",
+            lambda s: _cover(*_one_space(s), _tie(s)),
+            lambda s: cover_bytes(*_one_space(s)),
+        ),
         BuiltIn("halving", _halving, _halving_bytes),
         BuiltIn(
             "cover", lambda s: _cover(s.n, s.k, s.t, _tie(s)), lambda s: cover_bytes(s.n, s.k, s.t)

@@ -166,7 +166,7 @@ COUNTERPARTS: Meanings = {
         e, lambda j: row, lambda j: pivot, i, 1
     ),
     elimination.reduced: _reduced,
-    elimination.satisfies: lambda e, g, n: g in linear.AffineSpace(n, ((_integer(e, n + 1), 0),)),
+    elimination.satisfies: lambda e, g, n: g in linear.AffineSpace(n, (_integer(e, n + 1),)),
     compute_forward.label: lambda G0, G1, s, i, k: (
         blum.label(_generator(G0, G1), _text(s, k), _text(i, k)) == 1
     ),

@@ -8,7 +8,7 @@ from mistakebound_specs.parities import dot
 def size_as_printed(space: AffineSpace, x: int, z: int) -> int:
     """#N(x, z), found by adding the rows that have more leading zeros than the new equation."""
     equation = 2 * x + z
-    for row, _ in space.rows:
+    for row in space.rows:
         if row.bit_length() < equation.bit_length():
             equation ^= row
     return {0: space.size(), 1: 0}.get(equation, space.size() // 2)
@@ -16,7 +16,7 @@ def size_as_printed(space: AffineSpace, x: int, z: int) -> int:
 
 def misses_a_contradiction(effort: Effort) -> Check:
     x, z = 0b10, 1
-    space = AffineSpace(2, ((2 * x, 2),))
+    space = AffineSpace(2, (2 * x,))
     printed = size_as_printed(space, x, z)
     true = sum(g in space and dot(g, x) == z for g in range(4))
     return Check(

@@ -1,7 +1,8 @@
 """The learner of Theorem 2.1: one affine space N_s for each k-set s of blocks."""
 
 import os
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor, wait
+from functools import cache
 from itertools import pairwise
 from math import comb
 
@@ -12,8 +13,14 @@ from mistakebound.learners.parity.base import Bits, ParityLearner, extensions
 from mistakebound.learners.parity.cover_loops import NONE, Inner, Integers, Leaves, Words
 from mistakebound.learners.parity.sizes import LANES
 
-# Below this many words of live rows for each thread, starting one costs more than it saves.
+# Below this many words of live rows for each thread, waking one costs more than it saves.
 _WORDS_PER_THREAD = 400_000
+
+
+@cache
+def _helpers(process: int) -> ThreadPoolExecutor:
+    """Starting a thread costs as much as a vote. A forked process has none, and gets its own."""
+    return ThreadPoolExecutor(os.cpu_count())
 
 
 class Cover(ParityLearner):
@@ -44,13 +51,13 @@ class Cover(ParityLearner):
             return loops.vote(self.inner, self.leaves, self.k, equation, *span)
 
         first, *others = self._spans()
-        if others:
-            # Threads write to different leaves. A node above both gets the same row from each.
-            with ThreadPoolExecutor(len(others)) as pool:
-                running = pool.map(count, others)
-                parts = [count(first), *running]
-        else:
-            parts = [count(first)]
+        # Threads write to different leaves. A node above both gets the same row from each.
+        running = [_helpers(os.getpid()).submit(count, span) for span in others]
+        try:
+            parts = [count(first), *(future.result() for future in running)]
+        finally:
+            if running:
+                wait(running)  # after Ctrl-C too, so that none is still writing in the next vote
         for_0 = for_1 = 0
         for counts, operations in parts:
             self.operations += operations
