@@ -23,15 +23,19 @@ class MeetInTheMiddle(ParityLearner):
         super().__init__(n, tie)
         self.parities = SparseParities(n, -(-k // 2))
         count = len(self.parities)
-        # Rounds alternate between two buffers, since fresh memory costs more than filling it.
-        self._match_buffers = [np.empty((count + 1, 4), np.uint32) for _ in range(2)]
-        self.matches = np.array([[0, count, 0, count]], np.uint32)
+        # Buffers are kept from round to round, since fresh memory costs more than filling it.
+        self._match_rows, self._spare_rows = np.empty((2, count + 1, 4), np.uint32)
+        self._match_rows[0], self._match_count = (0, count, 0, count), 1
         # Until a label is 1, each class is its own partner. From then on, a match of two
         # different classes is stored once and counts twice.
         self._self_matched = True
         self._answers = np.empty(count, np.uint8)
         self._ones_before = np.empty(count + 1, np.uint32)
         self._spare = np.empty(self.parities.packed.size, np.uint32)
+
+    @property
+    def matches(self) -> Matches:
+        return self._match_rows[: self._match_count]
 
     def _count_votes(self, x: Bits) -> tuple[int, int]:
         self._answers = self.parities.answers(x, self._answers)
@@ -45,12 +49,11 @@ class MeetInTheMiddle(ParityLearner):
         packed = self._spare[: old.size].reshape(old.shape)
         _sort_step(old, self._answers, count - int(self._ones_before[count]), packed)
         self._spare = old.reshape(-1)
-        # When a label first is 1, the two ways to split a self-match mirror each other.
-        ways = 1 if self._self_matched and y else 2
-        self._match_buffers.reverse()
-        refined = self._match_buffers[0]
-        kept, matched = _refine(self.matches, self._ones_before, count, y, ways, refined)
-        self.matches, self._self_matched = refined[:kept], self._self_matched and not y
+        zeros, ones, matched = _refine(self.matches, self._ones_before, count, y, self._spare_rows)
+        if self._self_matched and y:  # the two parts of a self-match then mirror each other
+            self._self_matched, ones, matched = False, 0, matched // 2
+        self._match_count = zeros + ones
+        self.matches[zeros:] = self._spare_rows[:ones]
         if _SPARSEST * matched <= count and not self._self_matched:
             self.operations += packed.size
             packed = _gather(packed, self.matches, matched)
@@ -99,29 +102,35 @@ def _sort_step(packed: Packed, answers: Bits, zeros: int, out: Packed) -> None:
 
 @compiled
 def _refine(
-    matches: Matches, ones_before: Positions, count: int, y: int, ways: int, out: Matches
-) -> tuple[int, int]:
-    """Match the parts whose answers sum to y. Returns how many matches and parities remain."""
+    matches: Matches, ones_before: Positions, count: int, y: int, spare: Matches
+) -> tuple[int, int, int]:
+    """Match the parts whose answers sum to y: in place where the first part answers 0, and in
+    `spare` where it answers 1. Returns how many there are of each, and the parities in them."""
     zeros = count - signed(ones_before[count])
-    kept, matched = 0, 0
-    for answer in range(ways):
-        for m in range(len(matches)):
-            a = _moved(matches[m, 0], answer, ones_before, zeros)
-            b = _moved(matches[m, 1], answer, ones_before, zeros)
-            c = _moved(matches[m, 2], answer ^ y, ones_before, zeros)
-            d = _moved(matches[m, 3], answer ^ y, ones_before, zeros)
-            out[kept, 0], out[kept, 1], out[kept, 2], out[kept, 3] = a, b, c, d
-            alive = signed((a < b) & (c < d))  # no branch: this would often be mispredicted
-            kept += alive
-            matched += alive * (b - a + d - c)
-    return kept, matched
+    in_place, in_spare, matched = 0, 0, 0
+    for m in range(len(matches)):
+        a_0, a_1 = _moved(matches[m, 0], ones_before, zeros)
+        b_0, b_1 = _moved(matches[m, 1], ones_before, zeros)
+        c_0, c_1 = _moved(matches[m, 2], ones_before, zeros)
+        d_0, d_1 = _moved(matches[m, 3], ones_before, zeros)
+        if y:
+            c_0, c_1, d_0, d_1 = c_1, c_0, d_1, d_0
+        # Each is written and then kept or not, as a branch would often be mispredicted.
+        row = np.uint64(in_place)
+        matches[row, 0], matches[row, 1], matches[row, 2], matches[row, 3] = a_0, b_0, c_0, d_0
+        row = np.uint64(in_spare)
+        spare[row, 0], spare[row, 1], spare[row, 2], spare[row, 3] = a_1, b_1, c_1, d_1
+        has_0, has_1 = signed((a_0 < b_0) & (c_0 < d_0)), signed((a_1 < b_1) & (c_1 < d_1))
+        in_place, in_spare = in_place + has_0, in_spare + has_1
+        matched += has_0 * (b_0 - a_0 + d_0 - c_0) + has_1 * (b_1 - a_1 + d_1 - c_1)
+    return in_place, in_spare, matched
 
 
 @compiled
-def _moved(position: int, answer: int, ones_before: Positions, zeros: int) -> int:
-    """Where a boundary between classes lands among those that gave this answer."""
+def _moved(position: int, ones_before: Positions, zeros: int) -> tuple[int, int]:
+    """Where a boundary between classes lands among those that answer 0, and among the others."""
     ones = signed(ones_before[position])
-    return zeros + ones if answer else signed(position) - ones
+    return signed(position) - ones, zeros + ones
 
 
 @compiled

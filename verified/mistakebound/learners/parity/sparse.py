@@ -47,7 +47,10 @@ class SparseParities:
 def _evaluate(packed: Packed, weight: int, bits: int, per_word: int, x: Bits, out: Bits) -> None:
     mask = np.uint64((1 << bits) - 1)
     out[:] = 0
-    for position in range(weight):
-        words, shift = packed[position // per_word], np.uint64(position % per_word * bits)
-        for parity in range(len(out)):
-            out[parity] ^= x[(np.uint64(words[parity]) >> shift) & mask]
+    for word in range(len(packed)):
+        words, slots = packed[word], min(per_word, weight - word * per_word)
+        for slot in range(0, slots, 2):  # two at a time; past the last slot, the index reads as 0
+            first, second = np.uint64(slot * bits), np.uint64((slot + 1) * bits)
+            for parity in range(len(out)):
+                indices = np.uint64(words[parity])
+                out[parity] ^= x[(indices >> first) & mask] ^ x[(indices >> second) & mask]
