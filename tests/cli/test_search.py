@@ -156,3 +156,10 @@ def test_a_result_cannot_be_pinned_on_another_learner(cli, always_one, tmp_path,
     cli("search", always_one, "--class", "expert", "-n", 2, "--out", file)
     file.write_text(file.read_text().replace("one.py:AlwaysOne", name))
     assert cli("recheck", file, "--learner", always_one).status == status
+
+
+def test_a_missing_library_gives_its_install_command(cli, tmp_path, monkeypatch):
+    monkeypatch.setitem(sys.modules, "sklearn", None)
+    (tmp_path / "mine.py").write_text("import sklearn")
+    run = cli("search", f"{tmp_path / 'mine.py'}:Learner", "--class", "expert", "-n", 2)
+    assert run.refused("pip install scikit-learn")

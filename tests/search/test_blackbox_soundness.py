@@ -371,7 +371,7 @@ def test_its_own_state_key_is_conditional(tmp_path):
     result = search(lambda n: Keyed(n))
     assert (result.lower, result.grade) == (2, "conditional")
     search(Keyed, out=tmp_path / "c.json")
-    assert "state_key()" in recheck(tmp_path / "c.json", learner=Keyed).relies_on[-1]
+    assert "state_key()" in recheck(tmp_path / "c.json", learner=Keyed).assumptions[-1]
 
 
 def test_a_field_that_cannot_be_read_is_named():

@@ -12,6 +12,8 @@ from typing import Any
 
 from mistakebound_specs.errors import BadInput, quoted
 
+_EXTRAS = {"sklearn": "scikit-learn", "river": "river"}
+
 
 def load_reference(reference: str) -> tuple[Any, ModuleType]:
     """The named object and its module. What the module prints goes to standard error."""
@@ -24,6 +26,10 @@ def load_reference(reference: str) -> tuple[Any, ModuleType]:
         with contextlib.redirect_stdout(sys.stderr):
             module = _run_file(Path(place)) if place.endswith(".py") else import_module(place)
     except (Exception, SystemExit) as error:
+        if isinstance(error, ModuleNotFoundError) and error.name in _EXTRAS:
+            raise BadInput(
+                f"{place} needs {error.name}: pip install {_EXTRAS[error.name]}"
+            ) from None
         raise BadInput(f"cannot import {place}: {type(error).__name__}: {error}") from error
     if not hasattr(module, name):
         raise BadInput(f"{place} defines no {name}")

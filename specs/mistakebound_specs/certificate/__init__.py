@@ -37,6 +37,7 @@ def report(path: str | os.PathLike[str], supply: Supply | None = None) -> tuple[
         f"  About: {result.subject}",
         *(f"  Checked: {line}" for line in result.checked),
         *(f"  Relies on {line}" for line in result.relies_on),
+        *(f"  Assumes: {line}" for line in result.assumptions),
         *(f"  Not checked: {line}" for line in result.missing),
     ]
 

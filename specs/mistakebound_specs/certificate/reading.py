@@ -28,6 +28,7 @@ class Rechecked:
     checked: tuple[str, ...]
     relies_on: tuple[str, ...] = ()
     missing: tuple[str, ...] = ()
+    assumptions: tuple[str, ...] = ()
 
 
 def load(path: str | os.PathLike[str]) -> Json:

@@ -94,7 +94,7 @@ def check_search(document: Json, supply: Supply | None) -> Rechecked:
     checked.append(f"The worst case is {value} (grade: {grade}).")
     if bound is not None:
         checked.append(f"The bound {bound[0]} allows {bound[1]} mistakes. Verdict: {verdict}.")
-    return Rechecked(subject, tuple(checked), (*theorems, *(f"assumed: {a}" for a in needed)))
+    return Rechecked(subject, tuple(checked), tuple(theorems), assumptions=tuple(needed))
 
 
 def _setting(name: str, concept_class: ConceptClass, problem: Json, rounds: int) -> Setting | None:

@@ -87,8 +87,7 @@ def rechecked(stored: Stored, supply: Supply | None) -> Stored:
         result = check(stored.document, supply)
     if result.missing:
         raise Undecided(f"{stored.path}: UNDECIDED. Not checked: {'; '.join(result.missing)}")
-    theorems = (text for text in result.relies_on if not text.startswith("assumed: "))
-    return replace(stored, relies_on=tuple(theorems))
+    return replace(stored, relies_on=result.relies_on)
 
 
 def worst_case_in(stored: Stored) -> WorstCase:
