@@ -102,7 +102,8 @@ def test_the_dimension_of_any_members_and_their_splitting_example(concept_class,
     depth = search.of(members)
     assert depth == dimensions.littlestone(chosen, concept_class.domain_size())
     if depth > 0:
-        ones = members & search.splits.column(search.splitting_example(members))
+        *_, deepest = search.deepening(members)
+        ones = members & search.splits.column(deepest.example)
         assert min(search.of(ones), search.of(members ^ ones)) == depth - 1
 
 

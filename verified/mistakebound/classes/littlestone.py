@@ -40,13 +40,6 @@ class Littlestone:
         """The dimension of these members, and -1 if there are none."""
         return max((tree.depth for tree in self.deepening(members, deadline)), default=-1)
 
-    def splitting_example(self, members: int) -> int:
-        """For two members or more, an example that lowers the dimension by at most one."""
-        *_, deepest = self.deepening(members)
-        if deepest.depth == 0:
-            raise ValueError("no example splits a single member")
-        return deepest.example
-
     def deepening(self, members: int, deadline: Deadline | None = None) -> Iterator[Tree]:
         """Ever deeper trees for the members. If it runs to its end, the last is a deepest one."""
         cells = self.splits.first_cells if members == self.splits.everyone else None

@@ -21,8 +21,8 @@ from mistakebound.compiled import ONE, ZERO, compiled, count_ones, lowest_one, s
 Words = NDArray[np.uint64]
 Integers = NDArray[np.int64]
 
-# What an example does to one space N_s. The first two are also the label that it forces.
-FORCES_0, FORCES_1, HALVED_ABOVE, HALVED = 0, 1, 2, 3
+# What an example does to one space N_s, unless it forces the label 0 or 1.
+HALVED_ABOVE, HALVED = 2, 3
 NONE = -1
 
 
