@@ -8,7 +8,6 @@ import sys
 from pathlib import Path
 
 import pytest
-import yaml
 from markdown_it import MarkdownIt
 
 from mistakebound import BadInput, FalseCertificate, __version__, dimension, verify, worst_case
@@ -287,5 +286,5 @@ def test_the_whole_catalogue_compiles(tmp_path):
 
 
 def test_the_citation_file_names_this_release():
-    cff = yaml.safe_load((ROOT / "CITATION.cff").read_text())
+    cff = pytest.importorskip("yaml").safe_load((ROOT / "CITATION.cff").read_text())
     assert (cff["version"], cff["authors"]) == (__version__, [{"name": AUTHORS}])

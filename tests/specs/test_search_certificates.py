@@ -354,6 +354,8 @@ def test_certificates_from_earlier_releases_still_recheck(file):
 def test_a_valid_certificate_is_reported_as_valid_on_standard_output(cli, tmp_path):
     (tmp_path / "c.json").write_text(_text("potential"))
     run = cli("recheck", tmp_path / "c.json")
+    assert "No target and sequence force more than 6" in run.out
+    assert "The bound n - k allows 6 mistakes. Verdict: tight." in run.out
     assert (run.status, run.out.splitlines()[0], run.err) == (
         0,
         f"{tmp_path / 'c.json'}: valid",

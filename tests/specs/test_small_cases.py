@@ -45,7 +45,7 @@ def test_listing_the_survivors_keeps_every_weight():
     assert listed.survivors.weighted == ((0b00, 2), (0b01, 1), (0b10, 1))
 
 
-def test_the_decision_list_learner_reaches_its_default_rules():
+def test_the_decision_list_learner_is_as_specified_on_every_short_sequence():
     problem = make_problem("decision-list", n=1, k=1)
     for rounds in product(product((0, 1), repeat=2), repeat=5):
         learner, state = problem.build(), problem.learner.specification.start(problem.setting)
