@@ -10,7 +10,7 @@ import psutil
 
 from mistakebound_specs.errors import BadInput, quoted
 
-DEFAULT_TIMEOUT = 60.0
+DEFAULT_TIMEOUT = 120.0
 _SECONDS_BETWEEN_REPORTS = 1.0
 
 Progress = Callable[[str], None]

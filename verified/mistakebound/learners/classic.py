@@ -6,7 +6,14 @@ from numpy.typing import ArrayLike
 from mistakebound.learners.interface import VotingLearner, checked_bits, checked_label
 
 
+_SHORT = 64  # up to this length a list is quicker than NumPy, and a search plays millions of rounds
+
+
 def _active(x: ArrayLike, n: int) -> list[int]:
+    if n <= _SHORT and isinstance(x, np.ndarray) and x.shape == (n,):
+        bits = x.tolist()
+        if bits.count(0) + bits.count(1) == n:
+            return [i for i, bit in enumerate(bits) if bit]
     indices: list[int] = np.flatnonzero(checked_bits(x, n)).tolist()
     return indices
 
