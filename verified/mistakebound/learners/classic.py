@@ -5,7 +5,6 @@ from numpy.typing import ArrayLike
 
 from mistakebound.learners.interface import VotingLearner, checked_bits, checked_label
 
-
 _SHORT = 64  # up to this length a list is quicker than NumPy, and a search plays millions of rounds
 
 
