@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterable, Mapping
+from functools import cache
 from importlib import import_module
 
 from mistakebound.files import PathLike, check_writable, json_text, write_file
@@ -106,8 +107,7 @@ def solve(
         Witness(next(problem.concept_class.names())),
     )
     if "guided" in problem.engines():
-        # One round at the smallest size, so that a first run does not spend its time compiling.
-        replay(make_problem(problem.learner.name, n=1, k=1), "1", [1])
+        _compile(problem.learner.name)
         deadline = Deadline(timeout)
     if engine == "auto" and len(problem.engines()) == 1:
         [engine] = problem.engines()
@@ -128,3 +128,9 @@ def solve(
         interval.shortest,
         best_possible(problem.concept_class),
     )
+
+
+@cache
+def _compile(learner: str) -> None:
+    """One round at the smallest size, so that a first run does not spend its time compiling."""
+    replay(make_problem(learner, n=1, k=1), "1", [1])
