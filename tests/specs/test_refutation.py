@@ -4,7 +4,7 @@ from functools import cache
 
 import pytest
 
-from mistakebound_specs.certificate.refutation import check_refutation
+from mistakebound_specs.certificate.refutation import _rank, check_refutation
 from mistakebound_specs.classes import Conjunctions, Intervals, Parities
 from mistakebound_specs.errors import BadInput, FalseCertificate
 from mistakebound_specs.learners import SPECIFICATIONS, Setting
@@ -70,3 +70,10 @@ def test_the_rank_bound_closes_what_the_potential_bound_leaves_open():
 def test_a_malformed_history_is_refused(history):
     with pytest.raises(BadInput, match="history"):
         check([{"history": history, "cap": 3, "renamings": []}], "gauss", Setting(Parities(3, 1)))
+
+
+@pytest.mark.parametrize(
+    ("history", "rank"), [("", 0), ("110", 1), ("110 110 000", 1), ("110 011 101 100", 3)]
+)
+def test_dependent_examples_do_not_strengthen_the_rank_bound(history, rank):
+    assert _rank([(int(x, 2), 1) for x in history.split()], 3) == rank

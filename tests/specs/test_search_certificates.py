@@ -18,7 +18,6 @@ from mistakebound import BadInput, FalseCertificate, worst_case
 from mistakebound.search.recheck import supply_of
 from mistakebound_specs.certificate import check, load, report, worst
 from mistakebound_specs.certificate.reading import MAX_BYTES
-from mistakebound_specs.certificate.refutation import _rank
 from mistakebound_specs.expressions import floor_of
 from mistakebound_specs.learners import Specification
 
@@ -361,13 +360,6 @@ def test_a_valid_certificate_is_reported_as_valid_on_standard_output(cli, tmp_pa
         f"{tmp_path / 'c.json'}: valid",
         "",
     )
-
-
-@pytest.mark.parametrize(
-    ("history", "rank"), [("", 0), ("110", 1), ("110 110 000", 1), ("110 011 101 100", 3)]
-)
-def test_dependent_examples_do_not_strengthen_the_rank_bound(history, rank):
-    assert _rank([(int(x, 2), 1) for x in history.split()], 3) == rank
 
 
 @pytest.mark.parametrize(("bound", "verdict"), [(4, "refuted"), (5, "undecided"), (6, "holds")])
