@@ -5,6 +5,7 @@ from functools import cache
 from mistakebound.claims.blum.small import BOTH, classes, seeds
 from mistakebound.claims.claim import BLUM, Claim, Effort
 from mistakebound.evidence import Check
+from mistakebound.separation.games import play
 from mistakebound.separation.learners import SeedHalving
 from mistakebound.separation.tree import BlumClass
 
@@ -23,8 +24,7 @@ def worst_case(blum: BlumClass, tie: int) -> float:
             for y in {row[target] for target in targets}:
                 learner = copy.copy(start)
                 learner.seeds = state
-                mistake = learner.predict(blum.to_vector(x)) != y
-                learner.update(blum.to_vector(x), y)
+                mistake = play(blum, learner, [(x, y)])
                 after = learner.seeds, tuple(target for target in targets if row[target] == y)
                 if after != (state, targets):
                     most = max(most, mistake + remaining(*after))
