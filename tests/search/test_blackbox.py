@@ -15,6 +15,7 @@ from mistakebound.programs.watching import watched
 from mistakebound.runtime.supervisor import Interpreter
 from mistakebound.search.recheck import recheck
 from mistakebound.search.request import Request
+from mistakebound_specs.checker import check
 from mistakebound_specs.classes import PointTable, Thresholds
 
 ROOT = Path(__file__).parents[2]
@@ -119,6 +120,14 @@ def test_a_bound_is_refuted_although_no_state_repeats():
 def test_a_class_too_large_to_list_still_gives_a_counterexample():
     result = worst_case("elimination", n=40, k=2, bound=8, engine="blackbox")
     assert (result.verdict, result.upper, result.counterexample.mistakes) == ("refuted", None, 9)
+
+
+def test_a_result_can_be_held_against_another_bound():
+    refuted = worst_case("elimination", n=3, k=1, bound=1, engine="blackbox")
+    held = [refuted.against(bound) for bound in ("n - 1", "n", "n + 1")]
+    assert [result.verdict for result in held] == ["refuted", "tight", "holds"]
+    assert (refuted.counterexample.mistakes, held[0].counterexample) == (2, None)
+    assert not check(held[1].certificate()).missing
 
 
 @pytest.mark.parametrize(

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from mistakebound.results.result import Bound, Result, UpperBound
+from mistakebound.results.result import Bound, Result, UpperBound, Verdict
 from mistakebound.runtime.limits import Progress
 from mistakebound_specs.checker.sentences import amount
 from mistakebound_specs.game import Loss, Witness
@@ -35,8 +35,12 @@ class Interval:
         return looped or (self.upper is not None and self.lower == self.upper.value)
 
     @property
+    def verdict(self) -> Verdict | None:
+        return Result(self.problem, self.witness, self.upper, self.bound).verdict
+
+    @property
     def is_refuted(self) -> bool:
-        return self.result("").verdict == "refuted"
+        return self.verdict == "refuted"
 
     def result(self, engine: str) -> Result:
         found = self.problem, self.witness, self.upper, self.bound, engine, self.seed

@@ -77,6 +77,11 @@ class Result(Report):
 
         return describe_search(self)
 
+    def against(self, bound: str) -> "Result":
+        """The same findings held against a bound, which so cannot have ended the search early."""
+        judged = Bound.of(bound, self.problem)
+        return replace(self, bound=judged, counterexample=None, shortest=False)
+
     @property
     def lower(self) -> Loss:
         return self.witness.mistakes
