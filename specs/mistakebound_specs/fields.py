@@ -11,6 +11,7 @@ Json = dict[str, Any]
 T = TypeVar("T")
 
 MAX_DIGITS = 100_000  # in a fraction, above or below the line
+MAX_NAME = 1000  # characters, of a learner or a class
 
 
 def field(document: Json, key: str, expected: type[T]) -> T:

@@ -18,7 +18,7 @@ from mistakebound_specs.classes.cube import (
 from mistakebound_specs.classes.points import Intervals, Singletons, Thresholds
 from mistakebound_specs.classes.tables import CubeTable, PointTable
 from mistakebound_specs.errors import BadInput, quoted
-from mistakebound_specs.fields import Json, field, only, optional, typed
+from mistakebound_specs.fields import MAX_NAME, Json, field, only, optional, typed
 
 __all__ = [
     "BUILT_IN_CLASSES",
@@ -51,7 +51,6 @@ BUILT_IN_CLASSES: dict[str, type[ConceptClass]] = {
     )
 }
 CLASS_KEYS = ("class", "n", "k", "class_params", "table")
-MAX_NAME = 1000
 
 
 def class_to_json(concept_class: ConceptClass) -> Json:

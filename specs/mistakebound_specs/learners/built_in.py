@@ -9,7 +9,7 @@ from mistakebound_specs.classes.dimensions import VersionSpace, littlestone
 from mistakebound_specs.errors import BadInput, quoted
 from mistakebound_specs.expressions import Formula
 from mistakebound_specs.game import Learner
-from mistakebound_specs.learners import parity_priors, subspaces, textbook, version_spaces
+from mistakebound_specs.learners import needs, parity_priors, subspaces, textbook, version_spaces
 from mistakebound_specs.learners.decision_list import DecisionList
 from mistakebound_specs.learners.definition import Definition
 from mistakebound_specs.learners.parity_priors import ParityPrior
@@ -49,6 +49,7 @@ class BuiltIn(Definition):
     also_requires: Callable[[str, Values], None] | None = None
 
     def __reduce__(self) -> tuple[Callable[[str], "BuiltIn"], tuple[str]]:
+        """It goes to another process by name, since its lambdas cannot be pickled."""
         return _named, (self.name,)
 
     @property
@@ -68,15 +69,15 @@ class BuiltIn(Definition):
     def require_defined(self, concept_class: ConceptClass, values: Values) -> None:
         name, n, k = self.name, concept_class.n, concept_class.weight
         if self.runs_on == "parity":
-            subspaces.require_parities(name, concept_class)
-        if self.runs_on == "cube" and concept_class.over_points:
-            raise BadInput(f"{name} needs vectors of bits, but {concept_class.name} is over points")
+            needs.parities(name, concept_class)
+        if self.runs_on == "cube":
+            needs.vectors(name, concept_class)
         if self.upper_theorem:
-            subspaces.require_true_labels(name, values)
+            needs.true_labels(name, values)
         if "t" in self.takes and (type(t := values["t"]) is not int or not k <= t <= n):
             raise BadInput(f"{name} needs k <= t <= n, got k = {k}, t = {quoted(t)} and n = {n}")
         if "tie" in self.takes:
-            subspaces.require_tie_rule(name, values)
+            needs.tie_rule(name, values)
         if self.also_requires is not None:
             self.also_requires(name, values)
         if (rule := self.rule(values)) is not None:

@@ -3,14 +3,12 @@
 from collections.abc import Callable
 
 from mistakebound_specs.errors import BadInput, quoted
-from mistakebound_specs.fields import Json, field, optional, present
+from mistakebound_specs.fields import MAX_NAME, Json, field, optional, present
 from mistakebound_specs.learners.built_in import BUILT_IN
 from mistakebound_specs.learners.definition import LEARNER_KEYS, Definition
 from mistakebound_specs.learners.program import Program
 from mistakebound_specs.learners.rules import Rule
 from mistakebound_specs.learners.subspaces import Subspaces
-
-MAX_NAME = 1000
 
 # By the "kind" of a problem's "definition". Each is given the learner's name and the problem.
 _READERS: dict[str, Callable[[str, Json], Definition]] = {

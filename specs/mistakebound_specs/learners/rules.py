@@ -17,6 +17,7 @@ from mistakebound_specs.errors import BadInput, quoted
 from mistakebound_specs.expressions import Formula
 from mistakebound_specs.expressions.syntax import FUNCTIONS, names_in
 from mistakebound_specs.fields import Json, field, optional, typed
+from mistakebound_specs.learners import needs
 from mistakebound_specs.learners.definition import Definition
 from mistakebound_specs.learners.rule_rounds import Rounds, RuleState
 from mistakebound_specs.values import Arithmetic, Values
@@ -119,11 +120,8 @@ class Rule(Definition):
         return self.probability is not None
 
     def require_defined(self, concept_class: ConceptClass, values: Values) -> None:
-        if concept_class.over_points:
-            raise BadInput(
-                f"{self.name} needs vectors of bits, but {concept_class.name} is over points"
-            )
-        Rounds(self, values)
+        needs.vectors(self.name, concept_class)
+        Rounds(self, values)  # which works out every value that the rule names
 
     def start(self, concept_class: ConceptClass, values: Values) -> RuleState:
         rounds = Rounds(self, values)

@@ -13,6 +13,7 @@ from mistakebound_specs.classes import ConceptClass
 from mistakebound_specs.classes.base import MAX_N
 from mistakebound_specs.errors import BadInput, quoted
 from mistakebound_specs.fields import Json, field, listed, typed
+from mistakebound_specs.learners import needs
 from mistakebound_specs.learners.definition import Definition
 from mistakebound_specs.learners.families import Blocks, Family
 from mistakebound_specs.learners.parity_priors import OnFamily
@@ -43,9 +44,9 @@ class Subspaces(Definition):
         return [f"Family: {plural(len(self.family.sets), 'set')} of {sizes}"]
 
     def require_defined(self, concept_class: ConceptClass, values: Values) -> None:
-        require_parities(self.name, concept_class)
-        require_true_labels(self.name, values)
-        require_tie_rule(self.name, values)
+        needs.parities(self.name, concept_class)
+        needs.true_labels(self.name, values)
+        needs.tie_rule(self.name, values)
         if self.family.n != concept_class.n:
             raise BadInput(f"{self.name} has {self.family.n} variables, but n = {concept_class.n}")
 
@@ -75,21 +76,6 @@ class Subspaces(Definition):
         if not sets:
             raise BadInput("a family needs at least one set")
         return Subspaces(Family(parts, sets), name)
-
-
-def require_parities(name: str, concept_class: ConceptClass) -> None:
-    if concept_class.kind != "parity":
-        raise BadInput(f"{name} runs on the class parity only, not on {concept_class.name}")
-
-
-def require_true_labels(name: str, values: Values) -> None:
-    if values["m"]:
-        raise BadInput(f"{name} drops what disagrees with a label, so it needs m = 0")
-
-
-def require_tie_rule(name: str, values: Values) -> None:
-    if repr(values["tie"]) not in ("0", "1", "'any'"):
-        raise BadInput(f"{name} takes the tie rule 0, 1 or any, got {quoted(values['tie'])}")
 
 
 def _runs_text(block: Sequence[int]) -> str:

@@ -17,9 +17,10 @@ from mistakebound_specs.classes import ConceptClass
 from mistakebound_specs.errors import BadInput, printable, quoted
 from mistakebound_specs.expressions.operations import as_real
 from mistakebound_specs.game import Learner
+from mistakebound_specs.learners import needs
 from mistakebound_specs.learners.definition import Definition
 from mistakebound_specs.learners.families import Family
-from mistakebound_specs.learners.subspaces import Subspaces, require_parities, require_true_labels
+from mistakebound_specs.learners.subspaces import Subspaces
 from mistakebound_specs.problem import Problem
 from mistakebound_specs.values import Arithmetic, Values
 
@@ -66,8 +67,8 @@ class Recipe(Definition):
         return {p.name: p.default if _is_simple(p.default) else None for p in own} | {"tie": 0}
 
     def require_defined(self, concept_class: ConceptClass, values: Values) -> None:
-        require_parities(self.name, concept_class)
-        require_true_labels(self.name, values)
+        needs.parities(self.name, concept_class)
+        needs.true_labels(self.name, values)
         for name in sorted(self.defaults.keys() & {"m", "rounds"}):
             raise BadInput(f"{name} belongs to the game: rename that argument of {self.name}")
 
