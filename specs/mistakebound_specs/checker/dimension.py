@@ -43,24 +43,32 @@ def check_dimension(document: Json) -> Rechecked:
     )
     problem = field(document, "problem", dict)
     cls, game = _class(problem), Game(field(problem, "m", int))
-    keys = ["noiseless", "vc", "littlestone"] if game.m else ["littlestone", "vc"]
-    keys += ["randomised"] * (present(document, "randomised_interval") is not None)
-    intervals = {key: _interval(document, key) for key in keys}
-    for unused in {"noiseless_interval", "randomised"} - {*keys, *(f"{k}_interval" for k in keys)}:
-        require(present(document, unused) is None, f"{unused} should be null")
+    # With wrong labels, "littlestone" is the best bound in that game, and the dimension is apart.
+    dimension, optima = ("noiseless", ["littlestone"]) if game.m else ("littlestone", [])
+    if not game.m:
+        _require_null(document, "noiseless_interval")
+    if present(document, "randomised_interval") is None:
+        _require_null(document, "randomised")
+    else:
+        optima.append("randomised")
+    intervals = {key: _interval(document, key) for key in (dimension, "vc", *optima)}
     is_exact = all(lower == upper for lower, upper in intervals.values())
     grade = "exact" if is_exact else "tested"
     require(field(document, "grade", str) == grade, f"the grade should be {grade}")
-    only(strategies := field(document, "strategies", dict), *keys[2:])
+    only(strategies := field(document, "strategies", dict), *optima)
 
     findings = _Findings()
-    _check_dimensions(document, cls, intervals[keys[0]], intervals["vc"], findings)
-    for key in keys[2:]:
+    _check_dimensions(document, cls, intervals[dimension], intervals["vc"], findings)
+    for key in optima:
         strategy = [None if x is None else cls.read(x) for x in field(strategies, key, list)]
         _check_optimum(key == "randomised", strategy, intervals[key], cls, game, findings)
     theorems = tuple(dict.fromkeys(findings.theorems))
     subject = f"the dimensions of {describe_class(cls)}"
     return Rechecked(subject, tuple(findings.checked), theorems, tuple(findings.missing))
+
+
+def _require_null(document: Json, key: str) -> None:
+    require(present(document, key) is None, f"{key} should be null")
 
 
 class _Findings:
@@ -127,9 +135,9 @@ def _check_optimum(
 
     def confirm() -> Reason:
         # No learner needs more than the best deterministic one, with coins or without.
-        if upper > sum(V.bit_count() for V in game.start) or not optimum.has_volume(
-            game.start, int(upper) + 1
-        ):
+        # The first test spares the second a huge number: each mistake costs some member a life.
+        lives = sum(V.bit_count() for V in game.start)
+        if upper > lives or not optimum.has_volume(game.start, int(upper) + 1):
             return "the volume bound", [VOLUME]
         too_low = f"the {title} is more than {number_text(upper)}"
         if randomised:

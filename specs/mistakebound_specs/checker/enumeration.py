@@ -50,6 +50,7 @@ class Enumeration:
             names = list(concept_class.table)
         self.concepts = [concept_class.concept(name) for name in names]
         self.ones = cache(self._ones)
+        # What `ones` costs at the least, to foresee a hopeless enumeration.
         self.least_for_ones = self.call_steps * min(concept_class.n, len(self.concepts))
 
     def _ones(self, x: int) -> Members:
@@ -106,9 +107,8 @@ class Enumeration:
                     candidates = [z for z in candidates if shape(z, groups) != failed]
             return False
 
-        return extends(
-            (), [2 ** len(self.concepts) - 1], domain[:size] if self.cls.homogeneous else domain
-        )
+        everyone = 2 ** len(self.concepts) - 1
+        return extends((), [everyone], domain[:size] if self.cls.homogeneous else domain)
 
 
 def has_cover(concept_class: ConceptClass, d: int, budget: Budget) -> bool:

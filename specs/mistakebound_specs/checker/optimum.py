@@ -54,6 +54,7 @@ class ExpertGame(ClassGame):
         return as_experts(_keeping(position, x if y else ~x))
 
     def examples(self, position: Position, history: History) -> Iterable[int]:
+        """In each run of experts with equally many lives, the first few say 1."""
         ends = sorted({0, *(V.bit_count() for V in position)})
         runs = [[2**j - 2**a for j in range(a, b + 1)] for a, b in pairwise(ends)]
         return map(sum, product(*runs))
@@ -71,6 +72,7 @@ def _keeping(position: Position, right: Members) -> Position:
 
 
 def as_experts(position: Position) -> Position:
+    """The position of as many experts, with the same lives."""
     return tuple([2 ** V.bit_count() - 1 for V in position])
 
 
@@ -86,7 +88,10 @@ def randomised_worth(values: list[Loss]) -> Loss:
 def forced_by(
     strategy: list[int | None], game: ClassGame, worth: Callable[[list[Loss]], Loss]
 ) -> Loss:
-    """The least that any learner loses against the adversary's strategy."""
+    """The least that any learner loses against the adversary's strategy.
+
+    That lists an example, or None to stop, for each position in the order first met, depth first.
+    """
     examples = iter(strategy)
 
     @cache
@@ -103,7 +108,8 @@ def forced_by(
 
 
 def has_volume(position: Position, q: int) -> bool:
-    return sum(V.bit_count() * comb(q, j) for j, V in enumerate(position)) >> q > 0
+    """Whether the members explain 2^q sequences of q labels, as forcing q mistakes needs."""
+    return sum(V.bit_count() * comb(q, j) for j, V in enumerate(position)) >= 1 << q
 
 
 def can_force(game: ClassGame, mistakes: int) -> bool:
@@ -123,6 +129,7 @@ def can_force(game: ClassGame, mistakes: int) -> bool:
 
 
 def randomised_value(game: ClassGame) -> Loss:
+    """No position is worth more than as many experts, so their value cuts the search off."""
     experts = ExpertGame(game.start[0].bit_count(), len(game.start) - 1, game.budget)
 
     @cache
@@ -135,6 +142,7 @@ def randomised_value(game: ClassGame) -> Loss:
     known: dict[Position, Loss] = {}
 
     def hope(onward: list[Position]) -> Loss:
+        """An upper bound on the worth of a move."""
         return randomised_worth([known.get(p) or of_experts(as_experts(p)) for p in onward])
 
     def value(position: Position, history: History) -> Loss:

@@ -20,6 +20,7 @@ Supply = Callable[[Json], Rechecked]
 
 
 def check_search(document: Json, supply: Supply | None, start: Learner | None = None) -> Rechecked:
+    """Only a user's program needs `supply`, or `start` if it already runs in this process."""
     only(
         document,
         *("format", "version", "tool", "kind", "problem", "remarks", "bound", "upper_argument"),

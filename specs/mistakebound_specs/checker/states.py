@@ -20,6 +20,7 @@ from typing import Any
 from mistakebound_specs.errors import FalseCertificate
 
 _EXACT = frozenset({type(None), bool, int, str, bytes, range})
+_VALUES = ("builtins", "fractions", "decimal", "pathlib", "pathlib._local")  # their repr is exact
 _IN_C = 1 << 8  # the flag of a type that cannot be changed
 
 
@@ -87,8 +88,10 @@ class Description:
             return self._set(v)
         if _has_only_attributes(kind):
             return None
-        plain = next((c for c in (list, dict) if isinstance(v, c)), None)
-        items = () if plain is None else plain.copy(v) if plain is list else dict(dict.items(v))
+        # Contents in C are read as pickle would, but a subclass may hide its items from pickle.
+        items: object = ()
+        if isinstance(v, list | dict):
+            items = list.copy(v) if isinstance(v, list) else dict(dict.items(v))
         try:
             recipe = copyreg.dispatch_table.get(kind, lambda v: v.__reduce_ex__(4))(v)
             if isinstance(recipe, str) and hasattr(v, "__wrapped__"):
@@ -126,8 +129,9 @@ class Description:
         return tuple([(self._of(key), self._of(item)) for key, item in pairs])
 
     def _set(self, members: Any) -> Hashable:
-        """With text or addresses in it, its order changes between runs, and the live test rules."""
+        """Equal sets can differ in what they pop and list first, so their layout counts too."""
         if any(map(_has_text_or_address, members)):
+            # Its order changes from run to run, so the live test decides whether that matters.
             alone = {id(m): Description(m, self._outside).value for m in members}
             return tuple(map(self._of, sorted(members, key=lambda m: repr(alone[id(m)]))))
         if isinstance(members, frozenset):
@@ -140,6 +144,7 @@ class Description:
         return cursor, () if is_always_sorted else slots[1::2], *map(self._of, members)
 
     def _array(self, array: Any) -> Hashable:
+        """Its items, and which other arrays it shares memory with, and from where."""
         root = array
         while getattr(root, "base", None) is not None:
             root = root.base
@@ -149,19 +154,8 @@ class Description:
         owner = None if type(root) in (type(array), bytes) else self._of(root)
         steps = tuple(s for s, size in zip(array.strides, array.shape, strict=True) if size > 1)
         data = self._of(array.tolist()) if array.dtype.hasobject else array.tobytes()
-        return (
-            array.dtype.str,
-            array.shape,
-            steps,
-            array.flags.writeable,
-            data,
-            number,
-            start,
-            owner,
-        )
-
-
-_VALUES = ("builtins", "fractions", "decimal", "pathlib", "pathlib._local")
+        layout = array.dtype.str, array.shape, steps, array.flags.writeable
+        return layout, data, number, start, owner
 
 
 class _Same:

@@ -52,9 +52,9 @@ class Counting(ConceptClass):
     def variables(self, name: str) -> list[int] | None:
         """The variables of the member with this name, if there is one."""
         listed = self._read_variables(name)
-        return (
-            sorted(set(listed)) if listed is not None and len(set(listed)) in self.sizes() else None
-        )
+        if listed is None or len(set(listed)) not in self.sizes():
+            return None
+        return sorted(set(listed))
 
     def names(self) -> Iterator[str]:
         for size in self.sizes():

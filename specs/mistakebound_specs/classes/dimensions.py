@@ -12,7 +12,7 @@ Members = int  # some members of a class: bit i says whether the i-th is among t
 History = tuple[int, ...]  # the examples so far
 
 LITTLESTONE_STEPS = 4 * 10**7
-NODE_STEPS = 100
+NODE_STEPS = 100  # what one node of an enumeration costs, besides its operations on sets
 
 
 class TooLarge(BadInput):

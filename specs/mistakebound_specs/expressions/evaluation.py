@@ -120,7 +120,7 @@ def evaluator(term: Term) -> Callable[[Scope], Number]:
         return lambda scope: look_up(term, scope.values)
     if not isinstance(term, Apply):
         return lambda scope: term
-    a, b, c = [*map(evaluator, term.operands), *[evaluator(0)] * 2][:3]
+    a, b, c = map(evaluator, (*term.operands, 0, 0)[:3])  # a missing operand is never evaluated
     match term.operator:
         case "if":
             return lambda scope: b(scope) if sign(a(scope)) else c(scope)

@@ -17,6 +17,8 @@ from functools import lru_cache
 DIGITS = 120
 MAX_BITS = 20_000
 LARGEST = Fraction(2**MAX_BITS)
+_LARGEST_EXPONENT = 10_000  # e to this power is below LARGEST
+_MOST_PRODUCTS = 100  # a product with more terms goes without an exact form
 
 Atom = tuple[str, int]  # ("root", p) stands for p, ("ln", p) for ln p, and ("e", 0) for e
 Monomial = frozenset[tuple[Atom, Fraction]]  # a product of powers of atoms
@@ -54,7 +56,7 @@ def add(a: Real, b: Real) -> Real:
 
 def multiply(a: Real, b: Real) -> Real:
     exact = None
-    if a.form is not None and b.form is not None and len(a.form) * len(b.form) <= 100:
+    if a.form is not None and b.form is not None and len(a.form) * len(b.form) <= _MOST_PRODUCTS:
         exact = _form(([*m, *n], c * d) for m, c in a.form.items() for n, d in b.form.items())
     return _real([p * q for p in (a.low, a.high) for q in (b.low, b.high)], exact)
 
@@ -97,7 +99,7 @@ def _ln(a: Real) -> Real:
 
 
 def exp(a: Real) -> Real:
-    if max(-a.low, a.high) > 10_000:
+    if max(-a.low, a.high) > _LARGEST_EXPONENT:
         raise ArithmeticError("a number in it is too large")
     q = a.rational()
     return _real(

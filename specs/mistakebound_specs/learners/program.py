@@ -1,9 +1,8 @@
 """A user's program, as a certificate describes it. Only its owner can supply the code."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from dataclasses import field as attribute
 from fractions import Fraction
-from typing import Self
 
 from mistakebound_specs.classes import ConceptClass
 from mistakebound_specs.errors import BadInput
@@ -15,6 +14,8 @@ from mistakebound_specs.values import Values
 DETERMINISTIC = "the learner is deterministic and its whole state is in the object"
 OWN_STATE_KEY = "the learner's state_key() tells apart all states that behave differently"
 ORDER = ":order"  # after the name of a dict, it ignores only the order of the items
+
+_DEFINITION = ("probability", "arguments", "calls", "floats", "chance")
 
 
 @dataclass(frozen=True)
@@ -32,9 +33,6 @@ class Program(Definition):
     floats: bool = False
     chance: int | None = None  # the seed of the witness, if the learner depends on chance
 
-    def as_posed(self) -> Self:
-        return replace(self, floats=False, chance=None)
-
     @property
     def gives_chances(self) -> bool:
         return self.probability
@@ -42,7 +40,7 @@ class Program(Definition):
     @property
     def tolerance(self) -> Fraction:
         """Its probabilities may be rounded, so an excess this small refutes no bound."""
-        return Fraction(self.probability, 10**9)
+        return Fraction(1, 10**9) if self.probability else Fraction(0)
 
     @property
     def depends_on_chance(self) -> bool:
@@ -102,10 +100,8 @@ class Program(Definition):
         source, definition = optional(problem, "source", dict), problem["definition"]
         only(source or {}, "file", "sha256", "neighbours", "libraries", "definition")
         only(definition, "kind", *_DEFINITION)
-        arguments, chance = (
-            optional(definition, "arguments", dict),
-            optional(definition, "chance", int),
-        )
+        arguments = optional(definition, "arguments", dict)
+        chance = optional(definition, "chance", int)
         for value in (arguments or {}).values():
             typed(value, str, "the name of a value")
         if chance is not None and chance < 0:
@@ -121,6 +117,3 @@ class Program(Definition):
             field(definition, "floats", bool),
             chance,
         )
-
-
-_DEFINITION = ("probability", "arguments", "calls", "floats", "chance")

@@ -28,9 +28,9 @@ class Shape:
     sets: int
     variables: int  # summed over the sets
     places: int  # the most blocks in a set
-    columns: int
+    columns: int  # of its sliced form: the largest block in each place, summed
     placed_blocks: int  # the pairs of a place and a block that some set has there
-    placed_variables: int
+    placed_variables: int  # the variables of those blocks, summed
 
     @staticmethod
     def of(family: Family) -> "Shape":
@@ -39,9 +39,15 @@ class Shape:
             for place, b in enumerate(s):
                 by_place[place].add(b)
         places = [[len(family.blocks[b]) for b in blocks] for blocks in by_place.values()]
-        sizes = sum(family.dimensions), len(places)
-        placed = sum(map(max, places)), sum(map(len, places)), sum(map(sum, places))
-        return Shape(family.n, len(family.sets), *sizes, *placed)
+        return Shape(
+            n=family.n,
+            sets=len(family.sets),
+            variables=sum(family.dimensions),
+            places=len(places),
+            columns=sum(map(max, places)),
+            placed_blocks=sum(map(len, places)),
+            placed_variables=sum(map(sum, places)),
+        )
 
     @staticmethod
     def of_k_sets(n: int, k: int, t: int) -> "Shape":

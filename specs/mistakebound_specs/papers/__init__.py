@@ -1,1 +1,1 @@
-"""Definitions and bounds from the papers that no certificate's upper bound uses."""
+"""Constructions and bounds, as the papers state them."""

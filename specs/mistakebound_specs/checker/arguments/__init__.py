@@ -6,6 +6,7 @@ shows that no target and legal sequence make the learner, from its state `start`
 
 import pkgutil
 from importlib import import_module
+from types import ModuleType
 from typing import NamedTuple
 
 from mistakebound_specs.errors import FalseCertificate, quoted
@@ -13,7 +14,7 @@ from mistakebound_specs.fields import Json, field
 from mistakebound_specs.game import Learner, Loss
 from mistakebound_specs.problem import Problem
 
-KINDS = {
+_MODULES = {
     m.name.replace("_", "-"): m.name for m in pkgutil.iter_modules(__path__) if m.name[0] != "_"
 }
 
@@ -24,11 +25,21 @@ class Argued(NamedTuple):
 
 
 def check_upper(argument: Json, upper: Loss, problem: Problem, start: Learner) -> Argued:
-    kind = field(argument, "kind", str)
-    require_applies(kind in KINDS, argument, problem)
-    module = import_module(f"{__name__}.{KINDS[kind]}")
-    argued: Argued = module.check(argument, upper, problem, start)
+    argued: Argued = _module(argument, problem).check(argument, upper, problem, start)
     return argued
+
+
+def require_within_limits(argument: Json, problem: Problem) -> None:
+    """An argument with limits of its own has `require_affordable` in its module."""
+    module = _module(argument, problem)
+    if hasattr(module, "require_affordable"):
+        module.require_affordable(argument, problem)
+
+
+def _module(argument: Json, problem: Problem) -> ModuleType:
+    kind = field(argument, "kind", str)
+    require_applies(kind in _MODULES, argument, problem)
+    return import_module(f"{__name__}.{_MODULES[kind]}")
 
 
 def require_applies(applies: bool, argument: Json, problem: Problem) -> None:

@@ -16,6 +16,9 @@ Extended = Any  # a Rational, or the float inf or -inf, on which no arithmetic i
 End = tuple[Extended, int]  # a number, and 1 for "just above it" or -1 for "just below it"
 INFINITY = math.inf
 
+_DIGITS, _GRID = Context(prec=50), 10**30
+_LOG2_E = 1 / Fraction(_DIGITS.ln(2))
+
 
 def constant(value: Rational) -> Polynomial:
     return {(): value} if value else {}
@@ -50,7 +53,7 @@ class Span(NamedTuple):
         return self.low > self.high
 
     def within(self, other: "Span") -> "Span":
-        """The part of it between the other's ends."""
+        """The part of it between the other's ends, with its own ends moved in to its grid."""
         low, high, step = max(self.low, other.low), min(self.high, other.high), self.step
         if step and low[0] != -INFINITY:
             low = step * (low[0] // step + 1 if low[1] else -(-low[0] // step)), 0
@@ -59,6 +62,7 @@ class Span(NamedTuple):
         return Span(low, high, step)
 
     def holds(self, other: "Span") -> bool:
+        """Whether every number of the other is in it."""
         if other.low == other.high:
             on_grid = not self.step or other.low[0] % self.step == 0
         else:
@@ -73,7 +77,7 @@ class Span(NamedTuple):
             (sign * value if abs(value) == INFINITY else factor * value, sign * nudge)
             for value, nudge in (self.low, self.high)
         ]
-        low, high = ends[::sign]
+        low, high = ends if factor > 0 else reversed(ends)
         return Span(low, high, sign * factor * self.step)
 
     def plus(self, other: "Span") -> "Span":
@@ -85,10 +89,12 @@ class Span(NamedTuple):
         return Span(low, high, _common_step(self, other))
 
     def joined(self, other: "Span") -> "Span":
+        """A span that holds both."""
         return Span(min(self.low, other.low), max(self.high, other.high), _common_step(self, other))
 
 
 def point(value: Rational) -> Span:
+    """Its step is the coarsest grid that it lies on, which sums of spans inherit."""
     return Span((value, 0), (value, 0), max(value, -value))
 
 
@@ -122,13 +128,12 @@ def log2_between(value: Rational) -> tuple[Rational, Rational]:
     return near - Fraction(1, _GRID), near + Fraction(1, _GRID)
 
 
-_DIGITS, _GRID = Context(prec=50), 10**30
-_LOG2_E = 1 / Fraction(_DIGITS.ln(2))
-
-
 def times_log2(factor: Rational, value: Rational) -> Rational:
     """At most factor * log2(value), for a positive value."""
-    return factor and factor * log2_between(value)[factor < 0]
+    if factor == 0:
+        return 0
+    below, above = log2_between(value)
+    return factor * (below if factor > 0 else above)
 
 
 def least(
@@ -153,6 +158,7 @@ def least(
 def _least_of_quadratic(a: Rational, b: Rational, span: Span) -> Extended:
     """Of a*w + b*w**2."""
     low, high = span.low[0], span.high[0]
+    # Far out, the first term of the pair that is not 0 decides whether it falls for ever.
     if (low == -INFINITY and (b, -a) < (0, 0)) or (high == INFINITY and (b, a) < (0, 0)):
         return -INFINITY
     places = [end for end in (low, high) if abs(end) != INFINITY]
@@ -171,7 +177,7 @@ def _least_with_log(a: Rational, c: Rational, span: Span) -> Extended:
         return min(a * w + times_log2(c, w) for w in (low, high) if w != INFINITY)
     if a <= 0:  # it falls
         return a * high + times_log2(c, high)
-    # It is convex, and its slope is 0 between these two.
+    # It is convex, and least between these two, which enclose the irrational -c*log2(e)/a.
     left, right = (
         min(max(-c * (_LOG2_E + Fraction(side, _GRID)) / a, low), high) for side in (-1, 1)
     )

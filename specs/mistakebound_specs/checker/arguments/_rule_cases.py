@@ -7,6 +7,7 @@ cover the region, so every state and move is in one of the cases that come out.
 
 from collections.abc import Callable, Iterator, Mapping
 from fractions import Fraction
+from functools import reduce
 from itertools import groupby
 from typing import TypeVar
 
@@ -35,6 +36,8 @@ _MOST_CASES, _HIGHEST_DEGREE, _MOST_TERMS = 200, 2, 40
 
 
 class Unsettled(Exception):
+    """A comparison comes out differently in these parts of a form's span."""
+
     def __init__(self, form: Form, parts: list[Span]) -> None:
         self.form, self.parts = form, parts
 
@@ -42,7 +45,7 @@ class Unsettled(Exception):
 def cases(
     region: Region, evaluate: Callable[[Region], T], may_cut: Callable[[Form], bool] = bool
 ) -> Iterator[T]:
-    """The value in each part of the region. Any other form is left for the caller to cut."""
+    """The value in each part of the region. A form that may not be cut here is the caller's."""
     waiting = [region]
     for _ in range(_MOST_CASES):
         if not waiting:
@@ -133,7 +136,7 @@ class Symbolic:
             case "/" if b and not degree(b):
                 return combined([(Fraction(1, b[()]), a)])
             case "**" if b in (constant(0), constant(1), constant(2)):
-                return times(a, a) if b == constant(2) else a if b else constant(1)
+                return reduce(times, [a] * int(b.get((), 0)), constant(1))
             case "neg":
                 return combined([(-1, a)])
             case "not":

@@ -76,6 +76,7 @@ class LogPotential:
                         self._confirm_drop(share, spare, *(Fraction(f, factor) for f in factors))
 
     def _case(self, y: int, region: Region) -> tuple[Span, Polynomial, list[Rational]]:
+        """The span of p, the loss, and the factors of a weight for x = 0 and for x = 1."""
         here = _InShares(self._rounds, region, {})
         chance = here.chance_of_1({}, y)
         require(chance.keys() <= {(), (_SHARE,)}, _NOT_A_VOTE)
@@ -95,7 +96,7 @@ class LogPotential:
 
     def _confirm_drop(self, share: Span, spare: Polynomial, off: Rational, on: Rational) -> None:
         """spare >= scale * log2(ratio), for the ratio off*(1 - p) + on*p."""
-        if off == on:  # both are 1
+        if off == on:  # one is the target's factor over itself, so the ratio is 1
             lowest = least(spare, {}, {_SHARE: share})
         else:
             ratio = span_of({(): off, (_SHARE,): on - off}, {_SHARE: share}).within(POSITIVE)

@@ -64,12 +64,15 @@ def total(runs: Sequence[Run], shares: Iterable[tuple[Any, Any]], move: int) -> 
 
 
 def _digits(runs: Sequence[Run], move: int) -> Iterator[int]:
+    """How many variables of each run the move switches on."""
     for _, count in runs:
         move, on = divmod(move, count + 1)
         yield on
 
 
 class Moves:
+    """The outcomes of the moves from a state, and where each sends the variables of each run."""
+
     def __init__(
         self, rounds: Rounds, concept_class: Counting, rows: Numbered, scalars: Numbered
     ) -> None:
@@ -114,6 +117,7 @@ class Moves:
         return grouped
 
     def joins(self, effect: int, runs: Sequence[Run], moves: Sequence[int]) -> tuple[Join, ...]:
+        """For each run, under this effect. An update that fails counts only if a move uses it."""
         known = self._joins[effect]
         if None not in (joins := tuple([known.get(run) for run, _ in runs])):
             return cast(tuple[Join, ...], joins)

@@ -14,7 +14,6 @@ from mistakebound_specs.checker.arguments._rule_algebra import (
     constant,
     degree,
     least,
-    point,
     span_of,
     times,
     times_log2,
@@ -61,8 +60,10 @@ class Domain:
         return all(span.holds(span_of(weight, spans)) for span, weight in pairs)
 
     def is_positive(self, place: int) -> bool:
-        spans = [point(row[place]) for row in self.rows] or [*self.spans.values()][place:][:1]
-        return all(map(POSITIVE.holds, spans))
+        """Whether that weight is positive throughout."""
+        if self.spans:
+            return POSITIVE.holds(self.spans[self.names[place]])
+        return all(row[place] > 0 for row in self.rows)
 
 
 def _read_span(written: Json) -> Span:

@@ -69,6 +69,8 @@ class _Term(NamedTuple):
 
 
 class _Case(NamedTuple):
+    """The rounds with one label in which the rule's comparisons all come out the same way."""
+
     loss: int
     scores: dict[Form, Span]
     terms: list[_Term]
@@ -111,6 +113,7 @@ class SumPotential:
         return all(max(each) < limit for each, limit in zip(sums, limits, strict=True))
 
     def _work_out_limits(self, scalars: Row, left: Game, room: Room) -> list[int]:
+        """For each piece, the sum of shares at which one mistake too many could still come."""
         budget = self._left * left.m + self._each_round * (left.rounds or 0)
         too_much = (room.upper - room.lost) // 1 + 1 - budget  # mistakes are whole
         return [math.ceil((too_much - p[SCALARS].at_most(scalars)) * _UNIT) for p in self._pieces]
@@ -174,6 +177,7 @@ class SumPotential:
         return _Case(int(guess != constant(y)), dict(region), terms, multipliers)
 
     def _confirm_case(self, case: _Case, counts: list[Counts], *, is_wrong: bool) -> None:
+        # A case may rule out a kind of variable, and with it every round that has one.
         present = {term.kind for term in case.terms}
         present |= {(OTHER, 0)} if (OTHER, 1) in present else set()
         counts = [each for each in counts if each.keys() <= present]
@@ -202,6 +206,7 @@ class SumPotential:
         new: dict[str, Shape],
         multipliers: dict[Form, Rational],
     ) -> Extended:
+        """A lower bound on the old piece before a round of this case, less the new one after."""
         self._spend(len(case.terms) + len(counts) // 10)
         spans = (case.scores[form].scaled(factor) for form, factor in multipliers.items())
         if (put_back := reduce(Span.plus, spans, point(0)).low[0]) == -INFINITY:

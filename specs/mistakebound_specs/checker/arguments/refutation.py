@@ -8,6 +8,7 @@ only shrink, so by induction on the size of V every cap is true.
 
 from collections import Counter
 from collections.abc import Callable
+from functools import cache
 
 from mistakebound_specs.checker import theorems
 from mistakebound_specs.checker.arguments import Argued, require_applies
@@ -77,23 +78,7 @@ def check(argument: Json, upper: Loss, problem: Problem, start: Learner) -> Argu
     histories = [_history(node, problem.concept_class) for node in nodes]
     hypotheses = Hypotheses(problem)
     on_parities, tie = problem.prior is not None, problem.tie
-    sound: set[tuple[int, ...]] = set()
-
-    caps: dict[int, int] = {}
-    for node, history in zip(nodes, histories, strict=True):
-        images, cap = [history], field(node, "cap", int)
-        for written in listed(node, "renamings", list):
-            to = tuple([typed(i, int, "a variable") for i in written])
-            require(on_parities and sorted(to) == list(range(problem.n)), _UNSOUND)
-            rename = _renaming(to)
-            if to not in sound:
-                require(
-                    all(hypotheses.w[rename(g)] == w for g, w in hypotheses.w.items()), _UNSOUND
-                )
-                sound.add(to)
-            images.append([(rename(x), y) for x, y in history])
-        for V in map(hypotheses.after, images):
-            caps[V] = min(cap, caps.get(V, cap))
+    caps = _caps(nodes, histories, hypotheses, problem)
     require(caps.get(hypotheses.all) == upper, "the refutation does not start from the upper bound")
 
     for number, (node, history) in enumerate(zip(counted(nodes, "state"), histories, strict=True)):
@@ -116,6 +101,31 @@ def check(argument: Json, upper: Loss, problem: Problem, start: Learner) -> Argu
     return Argued(
         "a refutation that covers every move", (theorems.REFUTATION, theorems.POTENTIAL, *also)
     )
+
+
+def _caps(
+    nodes: list[Json], histories: list[History], hypotheses: Hypotheses, problem: Problem
+) -> dict[int, int]:
+    """The cap that is claimed for each listed set, and for its images under its renamings."""
+
+    @cache
+    def is_sound(to: tuple[int, ...]) -> bool:
+        if problem.prior is None or sorted(to) != list(range(problem.n)):
+            return False
+        rename = _renaming(to)
+        return all(hypotheses.w[rename(g)] == w for g, w in hypotheses.w.items())
+
+    caps: dict[int, int] = {}
+    for node, history in zip(nodes, histories, strict=True):
+        images, cap = [history], field(node, "cap", int)
+        for written in listed(node, "renamings", list):
+            to = tuple([typed(i, int, "a variable") for i in written])
+            require(is_sound(to), _UNSOUND)
+            rename = _renaming(to)
+            images.append([(rename(x), y) for x, y in history])
+        for V in map(hypotheses.after, images):
+            caps[V] = min(cap, caps.get(V, cap))
+    return caps
 
 
 def _set_of(chosen: list[bool]) -> int:

@@ -41,7 +41,7 @@ from mistakebound_specs.wording import plural
 
 MAX_MOVES_OF_A_STATE = 2**22
 _FEW = 40  # an outcome of fewer than one move in so many is worked out move by move
-_SHORT_KEY, _BYTES_IN_A_STEP = 1000, 5
+_SHORT_KEY, _BYTES_IN_A_STEP = 1000, 5  # a key costs extra only for its bytes past a short one's
 
 Runs = tuple[Run, ...]
 Position = tuple[int, int, int]  # the first three numbers of a state
@@ -71,6 +71,7 @@ def require_affordable(argument: Json, problem: Problem) -> None:
 
 
 def _key_bytes(rows: int, n: int) -> int:
+    """A key has two digits for each row, and a digit holds up to n."""
     return rows * n.bit_length() // 4
 
 
@@ -132,6 +133,7 @@ class _Graph:
             self._leave(state, lost)
 
     def _leave(self, state: list[int], lost: Loss) -> None:
+        """Check every move from a listed state."""
         (scalars, wrong, played), runs = state[:3], _runs(state)
         played += self._game.rounds is not None
         count = prod([count + 1 for count in state[4::2]])
@@ -150,7 +152,7 @@ class _Graph:
             self._spend(count if few is None else len(few))
             position = outcome.scalars, wrong + outcome.is_wrong, played
             [keys], allowed = self._after(runs, joins, few, True), self._lost[position].get
-            own = self._key(runs) if is_free else None
+            own = self._key(runs) if is_free else None  # as above, but up to renaming
             if unlisted := [i for i in moves if allowed(keys[i], -1) < so_far and keys[i] != own]:
                 sums = [
                     [each[i] for i in unlisted] for each in self._after(runs, joins, few, False)
