@@ -62,8 +62,10 @@ def check_search(document: Json, supply: Supply | None, start: Learner | None = 
         verdict = "undecided"  # the bound may be on the expectation
     for key, value in (("status", status), ("grade", grade), ("verdict", verdict)):
         require(stated[key] == value, f"the {key} should be {value}")
-    needed = learner.assumptions
-    require(set(needed) <= assumed <= {DETERMINISTIC, *needed}, "the assumptions are wrong")
+    # A replayed run rests on none. More may be listed, for a remark that is not checked here.
+    needed = learner.assumptions if upper is not None or loops else []
+    possible = {DETERMINISTIC, *learner.assumptions}
+    require(set(needed) <= assumed <= possible, "the assumptions are wrong")
 
     checked = sentences.findings(problem, witness, upper, argued.reason, stated)
     if bound is not None and allowed is not None:
