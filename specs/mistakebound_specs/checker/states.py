@@ -151,7 +151,10 @@ class Description:
         number, first = self._memory.setdefault(id(root), (len(self._memory), array))
         first = root if id(root) in self._outside and type(root) is type(array) else first
         start = 0 if first is array else array.ctypes.data - first.ctypes.data
-        owner = None if type(root) in (type(array), bytes) else self._of(root)
+        # The rest of a slice's memory can be reached through `base`, so it is state too.
+        size = len(root) if type(root) is bytes else getattr(root, "nbytes", None)
+        is_whole = root is array or (array.flags.forc and array.nbytes == size)
+        owner = None if is_whole and type(root) in (type(array), bytes) else self._of(root)
         steps = tuple(s for s, size in zip(array.strides, array.shape, strict=True) if size > 1)
         data = self._of(array.tolist()) if array.dtype.hasobject else array.tobytes()
         layout = array.dtype.str, array.shape, steps, array.flags.writeable
