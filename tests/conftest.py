@@ -1,9 +1,13 @@
 import json
+import re
+import shutil
+import subprocess
 from dataclasses import dataclass
 
 import pytest
 from hypothesis import HealthCheck, settings
 
+import mistakebound
 from mistakebound.cli import main
 
 SEEDED = {"deadline": None, "derandomize": True, "suppress_health_check": list(HealthCheck)}
@@ -50,3 +54,28 @@ def cli(capfd):
         return Run(status, *capfd.readouterr())
 
     return run
+
+
+@pytest.fixture
+def compile_paper(tmp_path):
+    """Compile what `cite` gives for these arguments, as tmp_path/paper.pdf, and return its text."""
+    if not all(map(shutil.which, ["pdflatex", "bibtex", "pdftotext"])):
+        pytest.skip("needs TeX and Poppler")
+
+    def compiled(*paths, **options):
+        for name, format in (("results.tex", "latex"), ("results.bib", "bibtex")):
+            text = mistakebound.cite(*paths, format=format, **options)
+            (tmp_path / name).write_text(text, "ascii")
+        (tmp_path / "paper.tex").write_text(
+            r"\documentclass{article}\usepackage{booktabs}\begin{document}\input{results}"
+            r"\nocite{*}\bibliographystyle{plain}\bibliography{results}\end{document}"
+        )
+        latex = "pdflatex -interaction=nonstopmode -halt-on-error paper"
+        for command in (latex, "bibtex paper", latex, "pdftotext paper.pdf"):
+            done = subprocess.run(command.split(), cwd=tmp_path, capture_output=True)
+            assert done.returncode == 0, done.stdout.decode(errors="replace")
+        log = (tmp_path / "paper.log").read_text(errors="replace")
+        assert not re.findall(r"Missing character.*|Float too large.*|Font Warning.*", log)
+        return (tmp_path / "paper.txt").read_text("utf-8")
+
+    return compiled
