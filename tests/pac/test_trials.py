@@ -7,15 +7,9 @@ import pytest
 from scipy.stats import binomtest
 
 from mistakebound.pac import distributions
+from mistakebound.pac.converted import OnIntegers
 from mistakebound.pac.distributions import Listed, Product
-from mistakebound.pac.hypotheses import (
-    Error,
-    OnIntegers,
-    Parity,
-    error_of,
-    sampled_error,
-    summed_error,
-)
+from mistakebound.pac.hypotheses import Error, Parity, error_of, sampled_error, summed_error
 from mistakebound.pac.methods import spielman
 from mistakebound.pac.report import confidence_text
 from mistakebound.pac.sizes import Goal

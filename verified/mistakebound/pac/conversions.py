@@ -82,12 +82,12 @@ def littlestone(
     second = [draw() for _ in range(sizes.littlestone_choice(bound, goal))]
     size = sizes.littlestone_shortlist(bound, goal).size
     shortlist = set(nlargest(size, range(len(mistakes)), key=lasted.__getitem__))
-    best, fewest = len(mistakes), _errors(learner, second, len(second))
+    best, fewest = None, _errors(learner, second, len(second))  # None is the last hypothesis
     if fewest:
         for position, earlier in enumerate(islice(_replay(build, mistakes), len(mistakes))):
             if position in shortlist and (errors := _errors(earlier, second, fewest)) < fewest:
                 best, fewest = position, errors
-    return learner if best == len(mistakes) else next(islice(_replay(build, mistakes), best, None))
+    return learner if best is None else next(islice(_replay(build, mistakes), best, None))
 
 
 def _errors(learner: LearnerOf[X], sample: Sequence[tuple[X, int]], enough: int) -> int:

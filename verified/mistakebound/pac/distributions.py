@@ -93,10 +93,13 @@ def skewed(
         sources.append(sparse(concept_class))
     candidates = [source.draw(rng) for _ in range(_SKEWED_CANDIDATES) for source in sources]
     sides = [[x for x in candidates if target(x) == y][:_SKEWED_PER_LABEL] for y in (0, 1)]
+    # If only one label occurs, its examples take both halves.
     first, second = sides if all(sides) else [sides[0] or sides[1]] * 2
     rare, whole = min(3 * epsilon, Fraction(1)).as_integer_ratio()
+    # In whole weights, each side has `rare` units in all, out of twice `whole`.
+    unit = len(first) * len(second)
     weights = [rare * len(second)] * len(first) + [rare * len(first)] * len(second)
-    return Listed((0, *first, *second), ((whole - rare) * 2 * len(first) * len(second), *weights))
+    return Listed((0, *first, *second), (2 * (whole - rare) * unit, *weights))
 
 
 DISTRIBUTIONS: dict[

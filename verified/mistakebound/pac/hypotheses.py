@@ -15,6 +15,7 @@ from mistakebound_specs.parities import dot, from_bits
 MISJUDGED = 1e-6  # at most this often is a sampled error put on the wrong side of ε
 _LARGEST_SUMMED_SUPPORT = 2**10
 _SAMPLING_STAGES = 6
+_FIRST_EXPECTED_ERRORS = 20  # at error ε. Seeing none of them is enough to decide at once.
 
 
 @dataclass(frozen=True)
@@ -70,7 +71,7 @@ def sampled_error(
     """Double a fresh sample until an exact interval for the error leaves ε on one side."""
     wrong = drawn = 0
     for stage in range(_SAMPLING_STAGES):
-        size = ceil(20 / epsilon) << stage
+        size = ceil(_FIRST_EXPECTED_ERRORS / epsilon) << stage
         examples = (distribution.draw(rng) for _ in range(size - drawn))
         wrong, drawn = wrong + sum(hypothesis(x) != target(x) for x in examples), size
         low, high = binomial_interval(wrong, drawn, miss=MISJUDGED / _SAMPLING_STAGES)

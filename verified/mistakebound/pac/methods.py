@@ -76,7 +76,7 @@ def converted(
         raise BadInput(f"the bound {quoted(claimed.expression)} is over {sizes.MAX_SAMPLES:,}")
     convert, sample_size = CONVERSIONS[conversion]
     held = sizes.littlestone_choice(limit, goal) if conversion == "littlestone" else 0
-    require_memory(f"a sample of {held:,} examples", held * (problem.n // 7 + 100))
+    require_memory(f"a sample of {held:,} examples", held * sizes.example_bytes(problem.n))
 
     def learn(draw: parities.Draw, rng: random.Random) -> OnIntegers:
         learner = convert(lambda: on_integers(problem), draw, bound=limit, **vars(goal))

@@ -38,7 +38,8 @@ def klivans_servedio(
 def spielman(draw: Draw, *, n: int, k: int, epsilon: float, delta: float) -> int:
     """Meet in the middle: find p and q whose answers on the sample add up to its labels."""
     size = sizes.spielman(n, k, sizes.Goal(epsilon, delta))
-    require_memory("spielman at this size", par_size(n, k // 2) * (size // 7 + 8 * k + 200))
+    entry = sizes.example_bytes(size) + 8 * k  # a vector of answers, and its parity's support
+    require_memory("spielman at this size", par_size(n, k // 2) * entry)
     columns, labels = _columns(draw, n, size)
     lighter: dict[int, tuple[int, ...]] = {}
     for answers, q in _answer_vectors(columns, k // 2):

@@ -41,7 +41,9 @@ class PacResult(Report):
     @property
     def outcome(self) -> str:
         verdicts = {row.verdict for row in self.rows} - {"within delta"}
-        return "passed" if not verdicts else "undecided" if verdicts == {"undecided"} else "failed"
+        if not verdicts:
+            return "passed"
+        return "undecided" if verdicts == {"undecided"} else "failed"
 
     def __str__(self) -> str:
         from mistakebound.pac.report import describe_pac  # which imports this module
@@ -90,11 +92,7 @@ def run_pac(
     (37, 0, 'within delta')
     """
     goal, seed = Goal(epsilon, delta), whole_number("seed", seed, least=0)
-    if trials is None:  # first, just enough for a row with no failure to be within δ
-        first = ceil(min(4.4 / goal.delta, _MOST_FIRST_TRIALS))
-        looks = [first, 5 * first]
-    else:
-        looks = [whole_number("trials", trials, least=1)]
+    looks = _looks(trials, goal)
     conversions = _chosen("conversion", conversion, CONVERSIONS)
     families = _chosen("distribution", distribution, DISTRIBUTIONS)
     name = learner if isinstance(learner, str) and ":" not in learner else None
@@ -102,7 +100,7 @@ def run_pac(
         raise unknown("learner", name, [*FOR_PARITIES, *BUILT_IN], also=", or file.py:Name")
 
     methods: list[Method] = []
-    online: list[tuple[object, int | None]] = [(learner, t)]
+    online: list[tuple[object, int | None]] = [(learner, t)]  # the learners to convert, with t
     if learner is None or name in FOR_PARITIES:
         if concept_class not in (None, "parity"):
             raise BadInput(f"{name or 'with no learner named, pac'} runs on the class parity only")
@@ -130,6 +128,16 @@ def run_pac(
         rows.append(run_trials(method, family, looks=looks, seed=seed))
     is_program = any(m.problem and isinstance(m.problem.learner, Program) for m in methods)
     return PacResult(resolved, goal, seed, tuple(rows), (_STEADY,) if is_program else ())
+
+
+def _looks(trials: int | None, goal: Goal) -> list[int]:
+    """After how many trials a row may stop."""
+    if trials is not None:
+        return [whole_number("trials", trials, least=1)]
+    # Just enough for a row with no failure to be within δ. With two looks each tail of the interval
+    # has chance 1/80, and (1 - δ)^(4.4/δ) < exp(-4.4) is below that.
+    first = ceil(min(4.4 / goal.delta, _MOST_FIRST_TRIALS))
+    return [first, 5 * first]
 
 
 def _chosen(kind: str, name: str | None, choices: Iterable[str]) -> list[str]:

@@ -1,6 +1,6 @@
 """Sample sizes that give error at most ε with probability at least 1 - δ.
 
-The papers give orders of growth only. These constants are derived in proofs_notes/.
+The papers give orders of growth only. These constants are derived in proofs_notes/pac.md.
 """
 
 import numbers
@@ -48,6 +48,11 @@ class Goal:
         return log(count) - log(self.delta)
 
 
+def example_bytes(n: int) -> int:
+    """About what a labelled example of n bits takes. An int holds over 7 bits in each byte."""
+    return n // 7 + 200
+
+
 def angluin_test(i: int, goal: Goal) -> int:
     """The examples on which the i-th hypothesis is tested, counted from 1."""
     return goal.samples(goal.log_over_delta(1) + i * log(2))
@@ -55,14 +60,17 @@ def angluin_test(i: int, goal: Goal) -> int:
 
 def angluin(bound: int, goal: Goal) -> int:
     """The most examples that Angluin's conversion draws."""
+    # The largest test comes first, so that one over the limit is refused at once.
     return sum(angluin_test(i, goal) for i in range(bound + 1, 0, -1))
 
 
 def littlestone_run(bound: int, goal: Goal) -> int:
+    """The first sample, on which the learner runs."""
     return goal.samples(max(4 * bound, 16 * goal.log_over_delta(2)))
 
 
 def littlestone_choice(bound: int, goal: Goal) -> int:
+    """The second sample, on which its hypotheses are compared."""
     return goal.samples(32 * goal.log_over_delta(2 * (bound + 2)))
 
 
@@ -91,7 +99,8 @@ def littlestone_shortlist(bound: int, goal: Goal) -> Shortlist:
     rounds = bisect_left(range(1, ceil(quarter)), True, key=is_too_long)
     if bound < 12 * risk or not rounds:
         return Shortlist(bound + 1, 0)
-    return Shortlist(min(bound + 1, ceil(max(2 * chance(rounds) * (bound + 1), 6 * risk))), rounds)
+    size = ceil(max(2 * chance(rounds) * (bound + 1), 6 * risk))
+    return Shortlist(min(size, bound + 1), rounds)
 
 
 def littlestone_predictions(bound: int, goal: Goal) -> int:
@@ -106,7 +115,7 @@ def littlestone(bound: int, goal: Goal) -> int:
 
 def subset_size(n: int, k: int) -> int:
     """l = min(n, ceil(n^(1 - 1/k)) + k - 1), with the root settled in integers."""
-    root = max(int(n ** (1 - 1 / k)) - 1, 1)
+    root = max(int(n ** (1 - 1 / k)) - 1, 1)  # a little low, as floats round
     while root**k < n ** (k - 1):
         root += 1
     return min(n, root + k - 1)
@@ -117,7 +126,7 @@ def subset_attempts(n: int, goal: Goal) -> int:
 
 
 def klivans_servedio(n: int, k: int, goal: Goal) -> int:
-    return goal.samples(goal.log_over_delta(2 * _parities(n, subset_size(n, k))))
+    return goal.samples(goal.log_over_delta(2 * par_size(n, subset_size(n, k))))
 
 
 def spielman(n: int, k: int, goal: Goal) -> int:
@@ -127,12 +136,3 @@ def spielman(n: int, k: int, goal: Goal) -> int:
 def blum(goal: Goal) -> int:
     """Theorem 3.1's ln(1/δ) / ε."""
     return goal.samples(goal.log_over_delta(1))
-
-
-def _parities(n: int, most: int) -> int:
-    """#PAR(most), each binomial from the one before: `most` can be close to n."""
-    total = binomial = 1
-    for weight in range(most):
-        binomial = binomial * (n - weight) // (weight + 1)
-        total += binomial
-    return total

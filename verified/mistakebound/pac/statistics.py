@@ -9,6 +9,7 @@ def at_most(count: int, trials: int, rate: float) -> float:
 
 
 def at_least(count: int, trials: int, rate: float) -> float:
+    """The chance of at least `count` successes."""
     return at_most(trials - count, trials, 1 - rate)
 
 

@@ -75,7 +75,9 @@ class Trials:
         (low, high), delta = self.interval, self.method.goal.delta
         if self.overruns:
             return "bound exceeded"
-        return "within delta" if high <= delta else "above delta" if low > delta else "undecided"
+        if high <= delta:
+            return "within delta"
+        return "above delta" if low > delta else "undecided"
 
     def to_json(self) -> Json:
         method = self.method

@@ -17,8 +17,8 @@ def distribution(program: Callable[[Coins], Outcome]) -> dict[Outcome, Fraction]
     {0: Fraction(2, 3), 1: Fraction(1, 6), 2: Fraction(1, 6)}
     """
     chances: dict[Outcome, Fraction] = defaultdict(Fraction)
-    values: list[int] = []
-    sides: list[int] = []
+    values: list[int] = []  # how the coins fall in this run; any further one shows 0
+    sides: list[int] = []  # of each coin that this run has tossed
 
     def coins(m: int) -> int:
         sides.append(m)
@@ -30,6 +30,7 @@ def distribution(program: Callable[[Coins], Outcome]) -> dict[Outcome, Fraction]
         sides.clear()
         outcome = program(coins)
         chances[outcome] += Fraction(1, prod(sides))
+        # As on an odometer, advance the last coin that has a side left, and forget those after it.
         while values and values[-1] == sides[len(values) - 1] - 1:
             values.pop()
         if not values:

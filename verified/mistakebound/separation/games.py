@@ -73,6 +73,7 @@ class Dequery:
         self._take_queries()
 
     def _answer(self, x: int) -> int:
+        """To a query on an unseen example."""
         return 0
 
     def _take_queries(self) -> None:

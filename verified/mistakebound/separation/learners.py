@@ -7,6 +7,8 @@ from mistakebound.runtime.limits import require_memory
 from mistakebound.separation.tree import BlumClass, Hypothesis, learn
 from mistakebound_specs.errors import InconsistentLabels
 
+_BYTES_PER_SEED = 80
+
 
 class ForwardLearner:
     """Predict with Learn-C_G's hypothesis for the examples so far."""
@@ -27,7 +29,7 @@ class SeedHalving(VotingLearner):
     """Halving over all 2^k seeds: at most k mistakes, in exponential time."""
 
     def __init__(self, blum: BlumClass, *, tie: int = 0) -> None:
-        require_memory(f"halving over 2^{blum.k} seeds", 80 << blum.k)
+        require_memory(f"halving over 2^{blum.k} seeds", _BYTES_PER_SEED << blum.k)
         self.blum = blum
         self.tie = tie
         self.seeds = tuple(range(1 << blum.k))

@@ -1,6 +1,7 @@
 """`run_separation`: both sides of Blum's separation on one concept, and the reductions."""
 
 import random
+from bisect import bisect
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import partial
@@ -91,14 +92,15 @@ class SeparationResult(Report):
     def coin_range(self) -> tuple[int, int]:
         """The mistakes of a fair coin on the sequence, with chance COIN_CONFIDENCE or more."""
         tail = (1 - COIN_CONFIDENCE) / 2
-        low = next(m for m in range(self.rounds + 1) if at_most(m, self.rounds, 0.5) > tail)
+        low = bisect(range(self.rounds + 1), tail, key=lambda m: at_most(m, self.rounds, 0.5))
         return low, self.rounds - low
 
     @property
     def outcome(self) -> str:
         """Only a broken mistake bound fails. The rest is chance, or depends on the generator."""
-        broken = any(row.bound is not None and row.mistakes > row.bound for row in self.online)
-        return "failed" if broken or any(row.mistakes > row.k for row in self.halving) else "passed"
+        bounded = [(row.mistakes, row.bound) for row in self.online if row.bound is not None]
+        bounded += [(row.mistakes, row.k) for row in self.halving]
+        return "passed" if all(mistakes <= bound for mistakes, bound in bounded) else "failed"
 
     def __str__(self) -> str:
         from mistakebound.separation.report import describe_separation  # which imports this module
@@ -146,7 +148,8 @@ def run_separation(
     name, function = resolve_generator(generator)
     blum = BlumClass(k, generator=function)
     rounds, samples = min(rounds, 1 << k), sizes.blum(goal)
-    require_memory(f"{rounds:,} rounds at k = {k}", 3 * rounds * (blum.n // 7 + 200))
+    held = 3 * rounds  # the sequence, and the scattered examples with their flipped copies
+    require_memory(f"{rounds:,} rounds at k = {k}", held * sizes.example_bytes(blum.n))
     builders: dict[str, Callable[[], OnlineLearner]] = {
         "compute-forward": partial(ForwardLearner, blum),
         "seed-reader": partial(SeedReader, blum),
@@ -172,12 +175,12 @@ def run_separation(
         "the reverse sequence": sequence,
         "scattered": games.scattered(blum, concept, rounds, rng),
     }
-    pac = [_pac_row(blum, *support, goal, samples, rng) for support in supports.items()]
+    pac = [_pac_row(blum, *titled, goal, samples, rng) for titled in supports.items()]
     progress("halving over seeds")
     halving = [_halving_row(function, size, rounds, rng) for size in HALVING_KS]
     progress("the reductions")
     small = min(k, _REDUCTION_K)
-    attacked = {"leaky": leaky, name: function}.items()
+    attacked = {"leaky": leaky, name: function}.items()  # once, if leaky is the one chosen
     breaks = [
         _break_row(title, BlumClass(small, generator=G), rounds, rng) for title, G in attacked
     ]

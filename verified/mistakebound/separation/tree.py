@@ -88,10 +88,11 @@ class BlumClass:
         if not 0 <= i < j <= self.last:
             given = f"i = {quoted(i)} and j = {quoted(j)}"
             raise BadInput(f"Compute-Forward needs 0 <= i < j < 2^{self.k}, got {given}")
+        # The pieces above the fork are j's too, and the next one is the node that j turns into.
         shared = self.k - (i ^ j).bit_length()
         kept = self.left_turns(i, shared)
-        u = x >> (self.n - self.k * (kept + 1)) & ((1 << self.k * kept) - 1)
-        return self.finish(j, shared + 1, u, self.piece(x, kept))
+        pieces = x >> (self.n - self.k * (kept + 1)) & ((1 << self.k * kept) - 1)
+        return self.finish(j, shared + 1, pieces, self.piece(x, kept))
 
     def to_bits(self, x: int) -> str:
         """An example as the specification writes it."""
