@@ -8,6 +8,9 @@ from mistakebound.catalogue.checks import certified
 from mistakebound.catalogue.checks.proofs import by_potential
 from mistakebound.catalogue.checks.values import Computed, Optima, WorstCases
 from mistakebound.catalogue.claim import Effort
+from mistakebound.catalogue.entries import catalogue
+from mistakebound.catalogue.run import check_claim
+from mistakebound.problems.posing import make_problem
 
 COVER = [{"n": 8, "k": 2, "t": 4}]  # its worst case is 6
 TWO_EXPERTS = {"concept_class": "expert", "sizes": [{"n": 2, "m": 1}]}  # 7/4 with coins
@@ -47,6 +50,23 @@ def test_a_bound_on_an_expectation_is_not_rounded(relation, bound, passed):
 def test_an_open_interval_fails(monkeypatch):
     monkeypatch.setattr(certified, "SECONDS_PER_SIZE", 1e-6)
     assert not WorstCases("cover", bound="99", sizes=[{"n": 7, "k": 2, "t": 7}])(Effort()).passed
+
+
+def test_a_check_with_no_size_fails():
+    claim = replace(catalogue()["soa"], checks=(WorstCases("cover", bound="0", sizes=[]),))
+    assert check_claim(claim, Effort()).grade == "failed"
+
+
+def test_a_loose_bound_does_not_end_the_search_and_is_in_the_certificate(monkeypatch):
+    searches = []
+
+    def solve(problem, honest=certified.solve, **options):
+        searches.append(options.get("bound"))
+        return honest(problem, **options)
+
+    monkeypatch.setattr(certified, "solve", solve)
+    found = certified.worst_case_of(make_problem("perceptron", n=4, k=2), Effort(), "999")
+    assert (found.value, found.certificate["bound"]["limit"], searches) == (15, 999, [None])
 
 
 def test_an_engine_that_stops_short_is_caught_by_the_checker(monkeypatch):

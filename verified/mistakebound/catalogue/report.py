@@ -57,20 +57,22 @@ def _by_paper(
     heading: Callable[[Paper], str],
 ) -> Iterator[str]:
     """A block for each paper. A row has the id, a label and the title, with remarks below that."""
-    ids, labels = (max(map(len, texts)) for texts in ([c.id for c in claims], map(label, claims)))
+    id_width = max(len(claim.id) for claim in claims)
+    label_width = max(len(label(claim)) for claim in claims)
     for paper, of_paper in groupby(sorted(claims, key=in_order), lambda claim: claim.paper):
         lines = [_wrap(heading(paper))]
         for kind, of_kind in groupby(of_paper, lambda claim: claim.kind):
-            lines += [f" {_SECTIONS[kind]}:"] if kind in _SECTIONS else []
+            if kind in _SECTIONS:
+                lines.append(f" {_SECTIONS[kind]}:")
             for claim in of_kind:
-                start = f"  {claim.id:{ids}}  {label(claim):{labels}}  "
+                start = f"  {claim.id:{id_width}}  {label(claim):{label_width}}  "
                 lines.append(start + claim.title)
                 lines += [_wrap(text, len(start) + 2, hanging=0) for text in remarks(claim)]
         yield "\n".join(lines)
 
 
 def _findings(result: ClaimResult) -> list[str]:
-    """The headline's scope, and the last of the first exact values."""
+    """The headline's scope, and the last size of the first check that has exact values."""
     headline = result.checks[0]
     valued = next((check for check in result.checks if check.comparisons), None)
     if result.kind == "erratum" and result.passed:
@@ -79,17 +81,19 @@ def _findings(result: ClaimResult) -> list[str]:
     if valued is None or not result.passed:
         return [headline.full_scope]
     *others, last = valued.comparisons
-    values = comparison_text(last) + f"; {plural(len(others), 'more size')}" * bool(others)
-    return (
-        [values] if headline is valued and not valued.assumptions else [headline.full_scope, values]
-    )
+    values = comparison_text(last)
+    if others:
+        values += f"; {plural(len(others), 'more size')}"
+    if headline is valued and not valued.assumptions:
+        return [values]  # its scope is only the list of those sizes
+    return [headline.full_scope, values]
 
 
 def comparison_text(c: Comparison) -> str:
     value = f"{c.size}: {DIMENSIONS.get(c.quantity, c.quantity)} {c.value}"
     if c.verdict == "tight":
         return f"{value}, {'as claimed' if c.relation == '==' else 'tight'}"
-    bound = f"{'a lower bound of ' * (c.relation == '>=')}{c.bound}"
+    bound = f"a lower bound of {c.bound}" if c.relation == ">=" else c.bound
     return f"{value}, against {bound}" + ("" if c.verdict == "holds" else f" ({c.verdict})")
 
 

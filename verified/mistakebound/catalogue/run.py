@@ -36,6 +36,7 @@ def verify(
     """
     chosen = select(ids, paper=paper, topic=topic)
     if out is not None:
+        # A folder that `store` would refuse is refused before any work.
         kept_claims(Path(out), [claim.id for claim in chosen], thorough=thorough)
     effort, results = Effort(thorough, keep_files=out is not None), Verified()
     for position, claim in enumerate(chosen, 1):
@@ -55,4 +56,6 @@ def _run(checker: Checker, effort: Effort) -> Check:
     try:
         return checker(effort)
     except MistakeboundError as error:
-        return Check("A check stopped early", "the check", "tested", "none", False, (), str(error))
+        return Check(
+            "A check stopped early", "the check", "tested", "none", passed=False, details=str(error)
+        )

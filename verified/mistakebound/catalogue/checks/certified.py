@@ -50,12 +50,12 @@ class Certified:
 
 
 def worst_case_of(problem: Problem, effort: Effort, bound: str | None = None) -> Certified:
+    """The worst case, with a certificate that also holds it to `bound`."""
+
     def search() -> Json:
-        certificate = solve(problem, bound=bound, timeout=SECONDS_PER_SIZE).certificate()
-        if bound is not None and certificate["status"] == "open":
-            # A search stops soon after its bound is decided, but an entry needs the value itself.
-            return solve(problem, timeout=SECONDS_PER_SIZE).certificate()
-        return certificate
+        # The search is not told the bound, as it would stop once that is decided.
+        result = solve(problem, timeout=SECONDS_PER_SIZE)
+        return (result if bound is None else result.against(bound)).certificate()
 
     return Certified(WORST_CASE, _confirmed([problem.to_json(), bound], search, effort))
 

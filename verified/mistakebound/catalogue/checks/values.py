@@ -30,6 +30,7 @@ DIMENSIONS = {
     "littlestone": "optimal mistake bound",
     "randomised": "optimal expected mistake bound",
 }
+_ROUNDING = {"<=": "floor", "==": "", ">=": "ceil"}  # that a count allows, for each relation
 _OPTIONS = ("n", "k", "t", "m", "rounds", "tie")
 _OF_THE_CLASS = {
     "size": "the number of concepts",
@@ -105,34 +106,24 @@ class Values(ABC):
         bound = self.bound if isinstance(self.bound, str) else self.bound.text
         named = [f"{name} is {what}" for name, what in _OF_THE_CLASS.items() if name in self._names]
         where = f", where {' and '.join(named)}" if named else ""
-        return f"{self.what}{f' on {on}' * bool(on)} is {RELATIONS[self.relation]} {bound}{where}"
+        what = f"{self.what} on {on}" if on else self.what
+        return f"{what} is {RELATIONS[self.relation]} {bound}{where}"
 
     @property
     def _names(self) -> frozenset[str]:
-        is_formula = isinstance(self.bound, str)
-        return Formula(str(self.bound), "the bound").names if is_formula else frozenset()
+        """Those that the bound uses."""
+        if isinstance(self.bound, Computed):
+            return frozenset()
+        return Formula(self.bound, "the bound").names
 
     def __call__(self, effort: Effort) -> Check:
         comparisons = []
         evidence: dict[str, Certified] = {}
         for size in (*self.sizes, *(self.more if effort.thorough else ())):
-            measured = self.measure(size, effort)
-            named = self._dimensions(measured, effort)
-            low, high = self._between(size, measured, named)
-            text, found = size_text(size), measured.found
-            ending = re.sub(r"[^\w.]+", "-", f" {text}".replace("=", "")) + ".json"
-            evidence |= {name + ending: each for name, each in {**named, self.name: found}.items()}
-            comparisons.append(
-                Comparison(
-                    text,
-                    found.quantity,
-                    found.text,
-                    self.relation,
-                    number_text(low) if low == high else f"~{float(low):.4f}",
-                    verdict_of(found.value, self.relation, low, high),
-                    self.name + ending,
-                )
-            )
+            comparison, files = self._compare(size, effort)
+            comparisons.append(comparison)
+            evidence |= files
+        require(bool(comparisons), "it lists no size")
         certificates = {name: each.certificate for name, each in evidence.items()}
         assumed = (text for each in certificates.values() for text in each.get("assumptions", ()))
         return Check(
@@ -148,6 +139,25 @@ class Values(ABC):
             in_lean=self.in_lean,
         )
 
+    def _compare(self, size: Size, effort: Effort) -> tuple[Comparison, dict[str, Certified]]:
+        """One size's comparison, and the certificates behind it, by the names of their files."""
+        measured = self.measure(size, effort)
+        dimensions = self._dimensions(measured, effort)
+        low, high = self._between(size, measured, dimensions)
+        text, found = size_text(size), measured.found
+        ending = re.sub(r"[^\w.]+", "-", f" {text}".replace("=", "")) + ".json"  # "-n8-k2.json"
+        comparison = Comparison(
+            text,
+            found.quantity,
+            found.text,
+            self.relation,
+            number_text(low) if low == high else f"~{float(low):.4f}",
+            verdict_of(found.value, self.relation, low, high),
+            self.name + ending,
+        )
+        evidence = {**dimensions, self.name: found}
+        return comparison, {name + ending: each for name, each in evidence.items()}
+
     def class_at(self, size: Size) -> object:
         if callable(self.concept_class):
             takes = inspect.signature(self.concept_class).parameters
@@ -155,8 +165,9 @@ class Values(ABC):
         return size.get("concept_class", self.concept_class)
 
     def _dimensions(self, measured: _Measured, effort: Effort) -> dict[str, Certified]:
-        asked = {"vc": ("vc", 0), "d": ("littlestone", 0)}
-        asked["opt"] = ("littlestone", measured.values["m"])
+        """Those that the bound names."""
+        m = measured.values["m"]
+        asked = {"vc": ("vc", 0), "d": ("littlestone", 0), "opt": ("littlestone", m)}
         return {
             name: dimension_of(measured.concept_class, effort, *question)
             for name, question in asked.items()
@@ -174,7 +185,7 @@ class Values(ABC):
         require(all(values[name] is not None for name in named), "a dimension was not decided")
         if "size" in self._names:
             values["size"] = measured.concept_class.size()
-        rounding = {"<=": "floor", ">=": "ceil"}.get(self.relation, "") * measured.is_whole
+        rounding = _ROUNDING[self.relation] if measured.is_whole else ""
         return Formula(f"{rounding}({self.bound})", "the bound").between(values)
 
 
@@ -184,7 +195,8 @@ def verdict_of(value: Loss | float | None, relation: str, low: Loss, high: Loss)
         return "tight"
     if value is None or low <= value <= high:
         return "undecided"
-    return "holds" if relation == ("<=" if value < low else ">=") else "refuted"
+    side = "<=" if value < low else ">="
+    return "holds" if relation == side else "refuted"
 
 
 @dataclass(frozen=True)
@@ -201,6 +213,7 @@ class WorstCases(Values):
 
     @property
     def definition(self) -> object:
+        """The learner as `make_problem` and `prove` take it."""
         learner: Any = self.learner
         return replace(learner, name=f"catalogue:{self.name}") if self.called else learner
 
