@@ -1,34 +1,30 @@
 """Proofs for all sizes as checks of the catalogue."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from mistakebound.catalogue.checks.certified import SECONDS_PER_SIZE
 from mistakebound.catalogue.checks.values import WorstCases
 from mistakebound.catalogue.claim import Checker, Effort
+from mistakebound.proofs.outcome import attempt, describe
+from mistakebound.proofs.topics import TOPICS, Topic
 from mistakebound.results.evidence import Check
 
-if TYPE_CHECKING:
-    from mistakebound.proofs.topics import Topic
+_FROM_AXIOMS = "; from the axioms of exp and ln"
 
 
 @dataclass(frozen=True)
 class KernelProof:
-    """Proves a topic and runs its guards: one of `proofs.topics`, or one that an entry builds."""
+    """Proves a topic and runs its guards: the one in TOPICS with this name, or an entry's own."""
 
     name: str
-    build: Callable[[], "Topic"] | None = None
+    own: Topic | None = None
 
     @property
-    def topic(self) -> "Topic":
-        from mistakebound.proofs.topics import TOPICS
-
-        return TOPICS[self.name] if self.build is None else self.build()
+    def topic(self) -> Topic:
+        return self.own or TOPICS[self.name]
 
     def __call__(self, effort: Effort) -> Check:
-        from mistakebound.proofs.outcome import attempt, describe
-
         topic = self.topic
         outcome = attempt(topic)
         scripts = enumerate(outcome.obligations if effort.keep_files else (), 1)
@@ -36,7 +32,7 @@ class KernelProof:
             topic.says,
             topic.subject,
             "proved",
-            topic.scope + ("; from the axioms of exp and ln" if outcome.axioms else ""),
+            topic.scope + (_FROM_AXIOMS if outcome.axioms else ""),
             passed=not outcome.failures,
             details=describe(topic, outcome),
             files={f"{self.name}/{number:03}.smt2": script for number, script in scripts},
@@ -68,7 +64,7 @@ def by_potential(values: WorstCases, potential: str, **options: Any) -> Checker:
             "the rule, in exact arithmetic",
             "proved",
             f"{proof.scope}; all targets and sequences{wrong_labels}"
-            + "; from the axioms of exp and ln" * bool(proof.axioms),
+            + (_FROM_AXIOMS if proof.axioms else ""),
             passed=proof.verdict == "proved",
             details=str(proof),
             files={f"{values.name}/{name}": script for name, script in scripts},

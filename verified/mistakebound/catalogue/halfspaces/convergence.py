@@ -10,55 +10,45 @@ instance with R² = n and γ = 1.
 
 from fractions import Fraction
 
-from mistakebound.catalogue.checks.proofs import proved
-from mistakebound.catalogue.checks.values import WorstCases, grid
+from mistakebound.catalogue.checks.values import grid
 from mistakebound.catalogue.claim import Claim
 from mistakebound.catalogue.halfspaces.margins import (
     EXAMPLE,
-    SIGNED,
-    ZERO,
-    U,
+    U_SQUARED,
     distance_bound,
     gamma,
-    inner,
     is_a_run,
+    on_signed_bits,
+    over_updates,
+    proved_for_real_examples,
     updates,
 )
 from mistakebound.catalogue.papers import NOVIKOFF
 from mistakebound.proofs.kernel.terms import Term
 from mistakebound.proofs.library.reals import algebra
-from mistakebound.proofs.library.sums import RealSum, termwise
-from mistakebound.proofs.library.variables import A, Q, beta, c, n, r
+from mistakebound.proofs.library.sums import termwise
+from mistakebound.proofs.library.variables import Q, beta, c, r
 from mistakebound.proofs.statement import statement
-from mistakebound.proofs.tactics import Step, implies, ite
-from mistakebound.proofs.topics import Topic
-
-_LENGTH = inner(U, U, n)
+from mistakebound.proofs.tactics import Step, implies
 
 
 @statement(
     implies(
-        [is_a_run(c, lambda t: gamma), c > 0, gamma > 0], updates * gamma * gamma <= c * _LENGTH
+        [is_a_run(c, lambda t: gamma), c > 0, gamma > 0], updates * gamma * gamma <= c * U_SQUARED
     ),
-    but_not=2 * updates * gamma * gamma <= c * _LENGTH,
+    but_not=2 * updates * gamma * gamma <= c * U_SQUARED,
     example={**EXAMPLE, "c": Fraction(1)},
 )
 def perceptron_convergence(_: Term) -> Step:
-    earned = termwise(RealSum(lambda t: ite(A(t), gamma, ZERO), r) == gamma * updates, r)
     step = c / gamma
+    # Every update earns the same margin.
+    earned = termwise(over_updates(lambda t: gamma) == gamma * updates, r)
+    # At this step the distance bound is the theorem. beta stands for M, and Q for |U|^2.
     finish = algebra(
         [c > 0, gamma > 0, 2 * step * (gamma * beta) <= c * beta + step * step * Q],
         beta * gamma * gamma <= c * Q,
     )
-    return [distance_bound(lambda t: gamma)(alpha=step), earned, finish(beta=updates, Q=_LENGTH)]
-
-
-TOPIC = Topic(
-    "With squared lengths at most c and margin gamma for U, M updates have M gamma^2 <= c |U|^2",
-    "all dimensions, real examples, numbers of rounds and tie rules",
-    (perceptron_convergence,),
-    subject="the Perceptron as the logic defines it",
-)
+    return [distance_bound(lambda t: gamma)(alpha=step), earned, finish(beta=updates, Q=U_SQUARED)]
 
 
 CLAIM = Claim(
@@ -69,14 +59,12 @@ CLAIM = Claim(
     paper=NOVIKOFF,
     topic="halfspaces",
     checks=(
-        proved("convergence", lambda: TOPIC),
-        WorstCases(
-            SIGNED,
-            called="signed-perceptron",
-            concept_class="expert",
-            bound="n",
-            sizes=grid(n=[2, 3, 4, 5]),
-            more=grid(n=[6, 8]),
+        proved_for_real_examples(
+            "convergence",
+            "With squared lengths at most c and margin gamma for U, M updates have "
+            "M gamma^2 <= c |U|^2",
+            perceptron_convergence,
         ),
+        on_signed_bits(bound="n", sizes=grid(n=[2, 3, 4, 5]), more=grid(n=[6, 8])),
     ),
 )

@@ -7,27 +7,27 @@ The exact values are of the same instance as there. A wrong label has deviation 
 
 from fractions import Fraction
 
-from mistakebound.catalogue.checks.proofs import proved
-from mistakebound.catalogue.checks.values import WorstCases, grid
+from mistakebound.catalogue.checks.values import grid
 from mistakebound.catalogue.claim import Claim
 from mistakebound.catalogue.halfspaces.margins import (
     EXAMPLE,
-    SIGNED,
-    ZERO,
-    U,
+    U_SQUARED,
+    D,
+    R,
     distance_bound,
     gamma,
-    inner,
     is_a_run,
+    on_signed_bits,
+    over_updates,
+    proved_for_real_examples,
     updates,
 )
-from mistakebound.proofs.kernel.terms import Term, variable
+from mistakebound.proofs.kernel.terms import Term
 from mistakebound.proofs.library.reals import algebra
 from mistakebound.proofs.library.sums import RealSum, termwise
-from mistakebound.proofs.library.variables import A, Q, alpha, beta, c, delta, epsilon, n, q, r
+from mistakebound.proofs.library.variables import Q, alpha, beta, c, delta, epsilon, q, r
 from mistakebound.proofs.statement import statement
-from mistakebound.proofs.tactics import Lemma, Step, implies, ite
-from mistakebound.proofs.topics import Topic
+from mistakebound.proofs.tactics import Lemma, Step, implies
 from mistakebound.results.evidence import Paper
 
 FREUND = Paper(
@@ -37,8 +37,7 @@ FREUND = Paper(
     "Machine Learning 37, 277-296, 1999. The bound is commonly credited to it. We have not read "
     "it, so we derive the bound here.",
 )
-R, D = variable("radius", "Real"), variable("D", "Real")
-_LENGTH, _SQUARES = inner(U, U, n), RealSum(lambda t: q(t) * q(t), r)
+_SQUARES = RealSum(lambda t: q(t) * q(t), r)
 
 
 def _margin(t: Term) -> Term:
@@ -47,7 +46,7 @@ def _margin(t: Term) -> Term:
 
 @statement(
     implies(
-        [is_a_run(R * R, _margin), _LENGTH <= 1, _SQUARES <= D * D, R > 0, D > 0, gamma > 0],
+        [is_a_run(R * R, _margin), U_SQUARED <= 1, _SQUARES <= D * D, R > 0, D > 0, gamma > 0],
         updates * gamma * gamma <= (R + D) * (R + D),
     ),
     but_not=updates * gamma * gamma <= R * R,
@@ -58,13 +57,16 @@ def _margin(t: Term) -> Term:
     },
 )
 def perceptron_with_deviations(_: Term) -> Step:
-    earned = RealSum(lambda t: ite(A(t), _margin(t), ZERO), r)
+    # One deviation c costs at most beta + delta c^2, as a geometric mean is at most the arithmetic.
     balanced = [beta > 0, delta * beta == alpha * alpha]
     one = algebra(balanced, 2 * alpha * c <= beta + delta * (c * c), delta * (c * c) >= 0)
+    # Adding that up bounds from below the margin that the updates earn.
+    earned = over_updates(_margin)
     total = (2 * alpha * gamma - beta) * updates - delta * _SQUARES <= 2 * alpha * earned
     summed = Lemma(implies(balanced, total), lambda goal: termwise(goal, r, lambda t: one(c=q(t))))
     step = R * (R + D) / gamma
     choice = {"alpha": step, "beta": R * D, "delta": step * step / (R * D)}
+    # With the distance bound, it gives the theorem. beta is M, Q is |U|^2 and epsilon the squares.
     finish = algebra(
         [
             *(R > 0, D > 0, gamma > 0, Q <= 1, epsilon <= D * D),
@@ -73,21 +75,14 @@ def perceptron_with_deviations(_: Term) -> Step:
         ],
         beta * gamma * gamma <= (R + D) * (R + D),
     )
+    # The choice meets the premises of `summed` and of the distance bound.
     signs = algebra(
         [R > 0, D > 0, gamma > 0], step >= 0, R * D > 0, choice["delta"] * (R * D) == step * step
     )
     return [
         [distance_bound(_margin)(alpha=step, c=R * R), summed(**choice), signs],
-        finish(beta=updates, Q=_LENGTH, epsilon=_SQUARES),
+        finish(beta=updates, Q=U_SQUARED, epsilon=_SQUARES),
     ]
-
-
-TOPIC = Topic(
-    "With deviations whose squares sum to at most D^2, the M updates have M gamma^2 <= (R + D)^2",
-    "all dimensions, real examples, numbers of rounds and tie rules",
-    (perceptron_with_deviations,),
-    subject="the Perceptron as the logic defines it",
-)
 
 
 CLAIM = Claim(
@@ -100,11 +95,13 @@ CLAIM = Claim(
     topic="halfspaces",
     kind="derived",
     checks=(
-        proved("deviations", lambda: TOPIC),
-        WorstCases(
-            SIGNED,
-            called="signed-perceptron",
-            concept_class="expert",
+        proved_for_real_examples(
+            "deviations",
+            "With deviations whose squares sum to at most D^2, the M updates have "
+            "M gamma^2 <= (R + D)^2",
+            perceptron_with_deviations,
+        ),
+        on_signed_bits(
             bound="(sqrt(n) + 2*sqrt(m))**2",
             sizes=grid(n=[2, 3], m=[1, 2]),
             more=grid(n=4, m=[1, 2]),

@@ -6,31 +6,30 @@ The exact values are of the same instance as there. A wrong label has hinge loss
 
 from fractions import Fraction
 
-from mistakebound.catalogue.checks.proofs import proved
-from mistakebound.catalogue.checks.values import WorstCases, grid
+from mistakebound.catalogue.checks.values import grid
 from mistakebound.catalogue.claim import Claim
 from mistakebound.catalogue.halfspaces.margins import (
     EXAMPLE,
-    SIGNED,
-    ZERO,
-    U,
+    U_SQUARED,
+    D,
+    R,
     distance_bound,
     gamma,
-    inner,
     is_a_run,
+    on_signed_bits,
+    over_updates,
+    proved_for_real_examples,
     updates,
 )
 from mistakebound.catalogue.papers import MOHRI
-from mistakebound.proofs.kernel.terms import Term, variable
+from mistakebound.proofs.kernel.terms import Term
 from mistakebound.proofs.library.reals import algebra
-from mistakebound.proofs.library.sums import RealSum, termwise
-from mistakebound.proofs.library.variables import A, Q, alpha, beta, c, delta, epsilon, n, q, r
+from mistakebound.proofs.library.sums import termwise
+from mistakebound.proofs.library.variables import Q, alpha, beta, c, delta, epsilon, q, r
 from mistakebound.proofs.statement import statement
-from mistakebound.proofs.tactics import Step, implies, ite
-from mistakebound.proofs.topics import Topic
+from mistakebound.proofs.tactics import Step, implies
 
-R, D = variable("radius", "Real"), variable("D", "Real")
-_LENGTH, _LOSS = inner(U, U, n), RealSum(lambda t: ite(A(t), q(t), ZERO), r)
+_LOSS = over_updates(lambda t: q(t))  # q(t) is the hinge loss of round t
 
 
 def _margin(t: Term) -> Term:
@@ -39,7 +38,7 @@ def _margin(t: Term) -> Term:
 
 @statement(
     implies(
-        [is_a_run(R * R, _margin), _LENGTH <= 1, _LOSS <= D * D, R > 0, D >= 0, gamma > 0],
+        [is_a_run(R * R, _margin), U_SQUARED <= 1, _LOSS <= D * D, R > 0, D >= 0, gamma > 0],
         updates * gamma * gamma <= (R + gamma * D) * (R + gamma * D),
     ),
     but_not=updates * gamma * gamma <= R * R,
@@ -50,9 +49,9 @@ def _margin(t: Term) -> Term:
     },
 )
 def perceptron_with_hinge_loss(_: Term) -> Step:
-    earned = RealSum(lambda t: ite(A(t), _margin(t), ZERO), r)
-    reach = R + gamma * D
-    step, signs = R * reach / gamma, [R > 0, D >= 0, gamma > 0]
+    product = R * (R + gamma * D)  # c in the three lemmas below
+    step, signs = product / gamma, [R > 0, D >= 0, gamma > 0]
+    # The distance bound at its worst: |U|^2 = Q is 1, and the loss epsilon is all of delta.
     worst = algebra(
         [
             *(Q <= 1, epsilon <= delta, c >= 0, alpha * gamma == c),
@@ -60,10 +59,12 @@ def perceptron_with_hinge_loss(_: Term) -> Step:
         ],
         beta * (2 * c - R * R) <= 2 * c * delta + alpha * alpha,
     )
+    # The same times gamma^2, which clears the division in the step alpha.
     scaled = algebra(
         [alpha * gamma == c, beta * Q <= 2 * c * (D * D) + alpha * alpha],
         beta * gamma * gamma * Q <= 2 * c * (gamma * D) * (gamma * D) + c * c,
     )
+    # Solved for beta, which is now M gamma^2.
     finish = algebra(
         [
             *(R > 0, delta >= 0, c == R * (R + delta)),
@@ -71,23 +72,14 @@ def perceptron_with_hinge_loss(_: Term) -> Step:
         ],
         beta <= (R + delta) * (R + delta),
     )
-    product = R * reach
     return [
         distance_bound(_margin)(alpha=step, c=R * R),
         algebra(signs, step >= 0, step * gamma == product, product >= 0, gamma * D >= 0),
-        termwise(earned == gamma * (updates - _LOSS), r),
-        worst(alpha=step, beta=updates, c=product, delta=D * D, epsilon=_LOSS, Q=_LENGTH),
+        termwise(over_updates(_margin) == gamma * (updates - _LOSS), r),
+        worst(alpha=step, beta=updates, c=product, delta=D * D, epsilon=_LOSS, Q=U_SQUARED),
         scaled(alpha=step, beta=updates, c=product, Q=2 * product - R * R),
         finish(beta=updates * gamma * gamma, c=product, delta=gamma * D),
     ]
-
-
-TOPIC = Topic(
-    "With hinge loss at most D^2 on the M updates, M gamma^2 <= (R + gamma D)^2",
-    "all dimensions, real examples, numbers of rounds and tie rules",
-    (perceptron_with_hinge_loss,),
-    subject="the Perceptron as the logic defines it",
-)
 
 
 CLAIM = Claim(
@@ -100,11 +92,12 @@ CLAIM = Claim(
     where="Theorem 8.11",
     topic="halfspaces",
     checks=(
-        proved("hinge-loss", lambda: TOPIC),
-        WorstCases(
-            SIGNED,
-            called="signed-perceptron",
-            concept_class="expert",
+        proved_for_real_examples(
+            "hinge-loss",
+            "With hinge loss at most D^2 on the M updates, M gamma^2 <= (R + gamma D)^2",
+            perceptron_with_hinge_loss,
+        ),
+        on_signed_bits(
             bound="(sqrt(n) + sqrt(2*m))**2",
             sizes=grid(n=[2, 3], m=[1, 2]),
             more=grid(n=4, m=[1, 2]),

@@ -5,20 +5,26 @@ learner updates in that round, which it may do only if its score has not got the
 So every tie rule is covered. U is the vector to compare with.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from fractions import Fraction
 
+from mistakebound.catalogue.checks.proofs import KernelProof
+from mistakebound.catalogue.checks.values import Size, WorstCases
 from mistakebound.proofs.kernel.rules import define, recursive
 from mistakebound.proofs.kernel.terms import Term, Value, variable
 from mistakebound.proofs.library.reals import algebra
 from mistakebound.proofs.library.sums import All, Count, RealSum, termwise
 from mistakebound.proofs.library.variables import A, alpha, beta, c, i, n, p, q, r
+from mistakebound.proofs.statement import Statement
 from mistakebound.proofs.tactics import Lemma, Step, implies, induction, ite
+from mistakebound.proofs.topics import Topic
 from mistakebound_specs.learners.rules import rule
 
 Z, U = variable("Z", "Int->Int->Real"), variable("U", "Int->Real")
-gamma = variable("gamma", "Real")
+gamma, R, D = variable("gamma", "Real"), variable("radius", "Real"), variable("D", "Real")
 ZERO = Fraction(0)
+
+ByRound = Callable[[Term], Term]
 
 inner = define("inner", [p, q, n], RealSum(lambda i: p(i) * q(i), n))
 _weight = recursive(
@@ -28,13 +34,19 @@ _weight = recursive(
     lambda weight: weight(Z, A, i, r - 1) + ite(A(r - 1), Z(r - 1)(i), ZERO),
 )
 updates = Count(A, r)
+U_SQUARED = inner(U, U, n)
 
 
 def weights(rounds: Value) -> Callable[[Term], Term]:
     return lambda i: _weight(Z, A, i, rounds)
 
 
-def is_a_run(radius_squared: Term, margin: Callable[[Term], Term]) -> Term:
+def over_updates(value: ByRound) -> Term:
+    """The sum of a value over the rounds with an update."""
+    return RealSum(lambda t: ite(A(t), value(t), ZERO), r)
+
+
+def is_a_run(radius_squared: Term, margin: ByRound) -> Term:
     """Each update is allowed, on an example within the radius that U scores at least `margin`."""
 
     def is_fine(t: Term) -> Term:
@@ -44,16 +56,17 @@ def is_a_run(radius_squared: Term, margin: Callable[[Term], Term]) -> Term:
     return All(lambda t: implies([A(t)], is_fine(t)), r)
 
 
-def distance_bound(margin: Callable[[Term], Term]) -> Lemma:
+def distance_bound(margin: ByRound) -> Lemma:
     """The squared distance from the weights to alpha U is not negative, and an update raises it
     by at most c - 2 alpha margin."""
     run, now, before, z = is_a_run(c, margin), weights(r), weights(r - 1), Z(r - 1)
-    earned = RealSum(lambda t: ite(A(t), margin(t), ZERO), r)
+    earned = over_updates(margin)
 
     def step(_: Term) -> Step:
         def gain(vector: Value) -> Term:
             return ite(A(r - 1), vector, ZERO)
 
+        # Both inner products start at 0, and this is how a round changes each.
         facts = (
             implies([r <= 0], inner(now, now, n) == 0),
             implies([r <= 0], inner(U, now, n) == 0),
@@ -67,21 +80,22 @@ def distance_bound(margin: Callable[[Term], Term]) -> Lemma:
         by_coordinate = [termwise(fact, n, lambda i: [now(i)]) for fact in facts]
         return [induction(r), run, updates, earned, by_coordinate]
 
+    # The weights grow slowly in length, and quickly in the direction of U.
     grown = Lemma(
         implies([run], inner(now, now, n) <= c * updates, inner(U, now, n) >= earned), step
     )
-    square = inner(p, p, n) - 2 * alpha * inner(U, p, n) + alpha * alpha * inner(U, U, n)
+    # The squared distance from any vector p to alpha U is not negative.
+    square = inner(p, p, n) - 2 * alpha * inner(U, p, n) + alpha * alpha * U_SQUARED
     squares = Lemma(
         square >= 0, lambda goal: termwise(goal, n, lambda i: _square(beta=p(i), c=U(i)))
     )
     return Lemma(
-        implies(
-            [run, alpha >= 0], 2 * alpha * earned <= c * updates + alpha * alpha * inner(U, U, n)
-        ),
+        implies([run, alpha >= 0], 2 * alpha * earned <= c * updates + alpha * alpha * U_SQUARED),
         lambda _: [grown, squares(p=now)],
     )
 
 
+# One coordinate of that distance: (beta - alpha c)^2.
 _square = algebra([], beta * beta - 2 * alpha * (c * beta) + alpha * alpha * (c * c) >= 0)
 
 
@@ -95,11 +109,31 @@ EXAMPLE = {
     "gamma": Fraction(3, 5),
 }
 
-# An instance that a search can decide: the examples are bits read as +1 and -1, and there is no
-# bias. They have squared length n, and the unit vector of an expert scores each at +1 or -1.
-SIGNED = rule(
+
+def proved_for_real_examples(name: str, says: str, theorem: Statement) -> KernelProof:
+    scope = "all dimensions, real examples, numbers of rounds and tie rules"
+    subject = "the Perceptron as the logic defines it"
+    return KernelProof(name, Topic(says, scope, (theorem,), subject=subject))
+
+
+_SIGNED = rule(
     weights={"w": 0},
     predict="sum(w*(2*x - 1)) > 0",
     tie="sum(w*(2*x - 1)) == 0",
     update={"w": "w + (y - guess)*(2*x - 1)"},
 )
+
+
+def on_signed_bits(bound: str, sizes: Sequence[Size], more: Sequence[Size]) -> WorstCases:
+    """An instance that a search can decide: examples are bits read as +1 and -1, with no bias.
+
+    They have squared length n, and the unit vector of an expert scores each at +1 or -1.
+    """
+    return WorstCases(
+        _SIGNED,
+        called="signed-perceptron",
+        concept_class="expert",
+        bound=bound,
+        sizes=sizes,
+        more=more,
+    )
