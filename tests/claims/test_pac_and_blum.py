@@ -1,5 +1,7 @@
 """Each check fails on a planted fault."""
 
+from dataclasses import replace
+
 import pytest
 
 from mistakebound.catalogue.blum import (
@@ -7,14 +9,16 @@ from mistakebound.catalogue.blum import (
     cor_3_4,
     equivalence_queries,
     lemma_3_3,
+    nearly_all,
+    occam,
     thm_3_1,
     thm_3_2,
     thm_4_1,
     unbounded_time,
 )
 from mistakebound.catalogue.claim import Effort
-from mistakebound.catalogue.pac import thm_1_1, thm_2_4, thm_2_5
-from mistakebound.pac import queries, sizes
+from mistakebound.catalogue.pac import thm_1_1, thm_2_4, thm_2_5, thm_2_5_time
+from mistakebound.pac import conversions, queries, sizes
 from mistakebound.separation import games, generators, learners, reductions, tree
 
 
@@ -58,6 +62,28 @@ def ignoring_y(honest):
     return lambda blum, t, d, y, coins: reductions.hybrid(blum, t, d, coins)
 
 
+def comparing_them_all(honest):
+    return lambda size, items, key: items
+
+
+def a_tenth_as_long(honest):
+    def faulty(*given):
+        full = honest(*given)
+        return replace(full, size=full.size // 10) if full.rounds else full
+
+    return faulty
+
+
+def never_giving_up(honest):
+    return lambda blum, build, bound: reductions.label_tester(blum, build)
+
+
+def keeping_the_greatest(honest):
+    return lambda blum, sample: tree.Hypothesis(
+        blum, max((x for x, y in sample if y), default=None)
+    )
+
+
 def always(value):
     return lambda honest: lambda *arguments: value
 
@@ -78,6 +104,11 @@ def always(value):
         (games.Dequery, "_answer", always(1), thm_4_1.dequery),
         (learners.SeedHalving, "predict", always(0), unbounded_time.halving_over_seeds),
         (queries.AsOnline, "update", always(None), equivalence_queries.mistakes_from_queries),
+        (conversions, "nlargest", comparing_them_all, thm_2_5_time.few_predictions),
+        (sizes, "littlestone_shortlist", a_tenth_as_long, thm_2_5_time.shortlist_is_safe),
+        (reductions, "wary_tester", never_giving_up, nearly_all.simulation),
+        (reductions, "wary_tester", never_giving_up, nearly_all.giving_up_is_needed),
+        (occam, "learn", keeping_the_greatest, occam.short_and_consistent),
     ],
 )
 def test_a_planted_fault_fails(monkeypatch, owner, name, fault, check):

@@ -1,7 +1,11 @@
+import pytest
+
 from mistakebound.catalogue.claim import Effort
+from mistakebound.catalogue.parities import affine_spaces, n_over_log_n
 from mistakebound.catalogue.parities.operations import counted
 from mistakebound.catalogue.parity_errata.elimination import size_as_printed
 from mistakebound_specs.learners.linear import AffineSpace
+from mistakebound_specs.papers import bounds
 
 
 def test_verify_prints_the_formal_statement_and_its_axioms(cli):
@@ -20,3 +24,33 @@ def test_a_running_time_that_lacks_a_factor_fails():
 
 def test_the_printed_elimination_is_right_where_no_row_is_needed():
     assert [size_as_printed(AffineSpace(2), x, z) for x, z in [(0, 0), (0, 1), (3, 1)]] == [4, 0, 2]
+
+
+def swapping_the_labels(split):
+    return lambda space, x: split(space, x)[::-1]
+
+
+def never_reducing(split):
+    return lambda space, x: tuple(
+        AffineSpace(space.width, (*space.rows, 2 * x + z)) if len(space.rows) < 2 else None
+        for z in (0, 1)
+    )
+
+
+@pytest.mark.parametrize(
+    ("owner", "name", "fault", "check"),
+    [
+        (AffineSpace, "split", swapping_the_labels, affine_spaces.splits_match_the_sets),
+        (AffineSpace, "split", never_reducing, affine_spaces.splits_match_the_sets),
+        (AffineSpace, "size", lambda size: lambda space: 1, affine_spaces.splits_match_the_sets),
+        (bounds, "cover", lambda cover: lambda n, k, t: k, n_over_log_n.beside_halving),
+    ],
+)
+def test_a_planted_fault_fails(monkeypatch, owner, name, fault, check):
+    monkeypatch.setattr(owner, name, fault(getattr(owner, name)))
+    assert not check(Effort()).passed
+
+
+def test_n_over_log_n_blocks_are_a_factor_of_two_from_halving():
+    rows = [line.split()[:4] for line in n_over_log_n.beside_halving(Effort()).details.splitlines()]
+    assert ["2^20", "4", "143", "75"] in rows

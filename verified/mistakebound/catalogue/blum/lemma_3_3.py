@@ -44,6 +44,7 @@ from mistakebound.separation.tree import BlumClass
 
 
 def checksum_tester(x: int, b: int) -> int:
+    """An arbitrary A that reads every bit. A CRC is linear, so it is taken modulo 7 first."""
     return zlib.crc32(f"{x} {b}".encode()) % 7 % 2
 
 
@@ -54,6 +55,7 @@ def advantage(blum: BlumClass, B: reductions.Distinguisher) -> Fraction:
 
 def keeps_the_gap(blum: BlumClass, t: int) -> bool:
     A, k = checksum_tester, blum.k
+    # The chance that A accepts hybrid d, with its label or with the flip.
     p = {
         (d, flip): sum(q * A(z.x, z.label ^ flip) for z, q in stated_hybrid(blum, t, d).items())
         for d in range(1, k + 1)
@@ -65,9 +67,8 @@ def keeps_the_gap(blum: BlumClass, t: int) -> bool:
         if d < k:
             stated.append(Fraction(p[d, flip] - p[d + 1, flip]))
             found.append(advantage(blum, reductions.algorithm_b_prime(blum, A, t, d, flip=flip)))
-    return found == stated and 2 * k * max(abs(a) for a in found) >= abs(
-        Fraction(p[1, 0] - p[1, 1])
-    )
+    gap = abs(Fraction(p[1, 0] - p[1, 1]))
+    return found == stated and 2 * k * max(abs(a) for a in found) >= gap
 
 
 def advantages(effort: Effort) -> Check:

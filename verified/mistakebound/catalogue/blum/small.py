@@ -7,6 +7,7 @@ from itertools import combinations
 
 from mistakebound.results.evidence import Check
 from mistakebound.separation.advantage import FALSE_ALARM, Advantage
+from mistakebound.separation.games import Labelled, reverse_sequence
 from mistakebound.separation.generators import BUILT_IN, on_strings
 from mistakebound.separation.run import HARDNESS_ASSUMPTION
 from mistakebound.separation.tree import BlumClass, Good
@@ -23,6 +24,11 @@ def classes(ks: Iterable[int]) -> Iterator[BlumClass]:
 def seeds(blum: BlumClass) -> range:
     """Every seed, which is also every index."""
     return range(blum.last + 1)
+
+
+def whole_game(blum: BlumClass, seed: int) -> list[Labelled]:
+    """Every good example with its label, from the last index down to 0."""
+    return reverse_sequence(blum, seed, blum.last + 1)
 
 
 def bits(blum: BlumClass, value: int) -> str:
@@ -62,6 +68,7 @@ def conditional(statement: str, scope: str, passed: bool, *, details: str = "") 
 
 
 def end_to_end(attack: Callable[..., Advantage], trials: int) -> Check:
+    """A reduction run on samples, where it should succeed and where it should not."""
     k, seed = 24, 0
     coins = random.Random(seed).randrange
     found = {

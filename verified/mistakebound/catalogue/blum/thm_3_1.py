@@ -25,7 +25,7 @@ from collections.abc import Callable, Sequence
 from functools import cache
 from itertools import combinations_with_replacement
 
-from mistakebound.catalogue.blum.small import BOTH, classes, seeds
+from mistakebound.catalogue.blum.small import BOTH, classes, seeds, whole_game
 from mistakebound.catalogue.checks.proofs import proved
 from mistakebound.catalogue.claim import Claim, Effort
 from mistakebound.catalogue.pac.sampling import SEED, failure_rate_check
@@ -65,11 +65,11 @@ def sampled(effort: Effort) -> Check:
 
 
 def every_sample(effort: Effort) -> Check:
-    goal = sizes.Goal(0.4, 0.31)
+    goal = sizes.Goal(0.4, 0.31)  # which asks for three examples, few enough to enumerate
     chances = []
     for blum in classes([2]):
         for seed in seeds(blum):
-            good = reverse_sequence(blum, seed, 4)
+            good = whole_game(blum, seed)
             malformed = good[0][0] ^ 1, 0
             supports = combinations_with_replacement([*good, malformed], 4)
             chances += [chance(failure(blum, support, goal)) for support in supports]

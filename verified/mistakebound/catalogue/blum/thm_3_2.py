@@ -21,7 +21,14 @@ SHAKE-256 is no evidence that all do.
 from collections.abc import Callable
 from functools import partial
 
-from mistakebound.catalogue.blum.small import BOTH, classes, conditional, end_to_end, seeds
+from mistakebound.catalogue.blum.small import (
+    BOTH,
+    classes,
+    conditional,
+    end_to_end,
+    seeds,
+    whole_game,
+)
 from mistakebound.catalogue.claim import Claim, Effort
 from mistakebound.catalogue.papers import BLUM
 from mistakebound.learners.interface import OnlineLearner
@@ -29,14 +36,14 @@ from mistakebound.problems.posing import make_learner
 from mistakebound.results.evidence import Check
 from mistakebound.separation import reductions
 from mistakebound.separation.advantage import of_seed_reader
-from mistakebound.separation.games import play, reverse_sequence
+from mistakebound.separation.games import play
 from mistakebound.separation.learners import ForwardLearner, SeedReader
 from mistakebound.separation.tree import BlumClass
 
 
 def mirrors_the_game(blum: BlumClass, build: Callable[[], OnlineLearner], seed: int) -> bool:
     A, learner = reductions.label_tester(blum, build), build()
-    for x, y in reverse_sequence(blum, seed, blum.last + 1):
+    for x, y in whole_game(blum, seed):
         mistake = play(blum, learner, [(x, y)])
         if (A(x, y), A(x, 1 - y)) != (1 - mistake, mistake):
             return False

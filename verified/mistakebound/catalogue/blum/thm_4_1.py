@@ -37,6 +37,7 @@ from mistakebound.catalogue.blum.small import (
     end_to_end,
     seeds,
     stated_hybrid,
+    whole_game,
 )
 from mistakebound.catalogue.claim import Claim, Effort
 from mistakebound.catalogue.papers import BLUM
@@ -109,7 +110,7 @@ def dequery(effort: Effort) -> Check:
     k, agree = 2, []
     for blum in classes([k]):
         for seed, x in product(seeds(blum), range(1 << blum.n)):
-            sequence = reverse_sequence(blum, seed, blum.last + 1)
+            sequence = whole_game(blum, seed)
             game = play_with_queries(blum, seed, asker(blum, x), sequence, budget=1)
             if not game.good_queries:
                 alone = Dequery(blum, asker(blum, x), budget=1)

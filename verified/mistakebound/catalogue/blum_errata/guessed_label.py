@@ -1,7 +1,6 @@
 """To get the queries that follow x_s^t, the reduction has to tell the learner that example's label.
 Lemma 3.3 says that it cannot compute this. A guess is right half of the time, which costs a factor
-of
-2. The check shows a learner for which the guessing reduction loses exactly that.
+of 2. The check shows a learner for which the guessing reduction loses exactly that.
 """
 
 from fractions import Fraction
@@ -23,7 +22,7 @@ def costs_a_half(effort: Effort) -> Check:
         "guesses the label, finds the leaf with chance 1/2",
         "the reduction, with the label guessed",
         "exact",
-        f"{_SIZES[0]} <= k <= {_SIZES[-1]} and t = 1...10, with leaky",
+        f"{_SIZES[0]} <= k <= {_SIZES[-1]} and t = 2^k - 2, with leaky",
         all(
             good_query_chance(blum, blum.last - 1) == 1
             and finding_chance(blum, blum.last - 1, 1) == Fraction(1, 2)

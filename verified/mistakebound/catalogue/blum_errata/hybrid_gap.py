@@ -15,9 +15,8 @@ from mistakebound.results.evidence import Check
 def does_not_follow(effort: Effort) -> Check:
     k, Q = 2, 2
     p_1, p_2, flipped_2, flipped_1 = (Fraction(p, 20) for p in (15, 12, 8, 5))
-    second_case = abs(p_1 - flipped_1) >= Fraction(1, Q) and abs(p_2 - flipped_2) < Fraction(
-        1, k * Q
-    )
+    total, middle = abs(p_1 - flipped_1), abs(p_2 - flipped_2)
+    second_case = total >= Fraction(1, Q) and middle < Fraction(1, k * Q)
     step = max(abs(p_1 - p_2), abs(flipped_1 - flipped_2))
     return Check(
         "In the second case, some two neighbouring hybrids differ by 1/((2k-1)Q)",

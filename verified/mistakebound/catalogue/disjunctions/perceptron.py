@@ -8,6 +8,7 @@ from mistakebound.catalogue.checks.values import WorstCases, grid
 from mistakebound.catalogue.claim import Claim
 from mistakebound.catalogue.papers import NOVIKOFF
 
+POTENTIAL = "(sum((w - 2*(n + 1)*u)**2) + (b + n + 1)**2)/(n + 1)"
 VALUES = WorstCases(
     "perceptron",
     bound="(n + 1)*(4*k + 1)",
@@ -25,7 +26,7 @@ CLAIM = Claim(
     topic="disjunctions",
     kind="derived",
     checks=(
-        by_potential(VALUES, "(sum((w - 2*(n + 1)*u)**2) + (b + n + 1)**2)/(n + 1)"),
+        by_potential(VALUES, POTENTIAL),
         VALUES,
         stateful("perceptron", [{"n": 6, "k": 2}]),
     ),

@@ -6,6 +6,7 @@ general theorem.
 from mistakebound.catalogue.checks.proofs import by_potential
 from mistakebound.catalogue.checks.values import WorstCases, grid
 from mistakebound.catalogue.claim import Claim
+from mistakebound.catalogue.disjunctions.perceptron import POTENTIAL
 from mistakebound.catalogue.papers import MOHRI
 
 VALUES = WorstCases(
@@ -24,8 +25,5 @@ CLAIM = Claim(
     where="Theorem 8.11",
     topic="disjunctions",
     kind="derived",
-    checks=(
-        by_potential(VALUES, "(sum((w - 2*(n + 1)*u)**2) + (b + n + 1)**2)/(n + 1) + 4*k*left"),
-        VALUES,
-    ),
+    checks=(by_potential(VALUES, f"{POTENTIAL} + 4*k*left"), VALUES),
 )

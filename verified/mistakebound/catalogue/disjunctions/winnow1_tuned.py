@@ -23,7 +23,7 @@ VALUES = WorstCases(
 CLAIM = Claim(
     id="winnow1-tuned",
     title="Winnow1 at θ = n/α: at most αk log_α n + α mistakes",
-    statement="With θ = n/α, Winnow1 makes at most αk log_α n + α mistakes on monotone "
+    statement="With α > 1 and θ = n/α, Winnow1 makes at most αk log_α n + α mistakes on monotone "
     "disjunctions of at most k variables.",
     paper=LITTLESTONE,
     where="a case of Theorem 7",

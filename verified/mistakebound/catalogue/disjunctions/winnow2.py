@@ -9,6 +9,7 @@ from mistakebound.catalogue.checks.values import WorstCases, grid
 from mistakebound.catalogue.claim import Claim
 from mistakebound.catalogue.papers import LECTURE_NOTES
 
+POTENTIAL, INVARIANT = "2*sum(w)/n + 3*sum(u*log2(2*n/w))", "0 < w <= 2*n"
 VALUES = WorstCases(
     "winnow2",
     bound="2 + 3*k*(1 + log2(n))",
@@ -24,7 +25,7 @@ CLAIM = Claim(
     paper=LECTURE_NOTES,
     topic="disjunctions",
     checks=(
-        by_potential(VALUES, "2*sum(w)/n + 3*sum(u*log2(2*n/w))", invariants="0 < w <= 2*n"),
+        by_potential(VALUES, POTENTIAL, invariants=INVARIANT),
         VALUES,
         stateful("winnow2", [{"n": 12, "k": 2}]),
     ),

@@ -5,6 +5,7 @@ which raises it by at most 3k - 1. A wrong positive label raises it by less than
 from mistakebound.catalogue.checks.proofs import by_potential
 from mistakebound.catalogue.checks.values import WorstCases, grid
 from mistakebound.catalogue.claim import Claim
+from mistakebound.catalogue.disjunctions.winnow2 import INVARIANT, POTENTIAL
 from mistakebound.catalogue.papers import LECTURE_NOTES
 
 VALUES = WorstCases(
@@ -22,10 +23,5 @@ CLAIM = Claim(
     paper=LECTURE_NOTES,
     topic="disjunctions",
     kind="derived",
-    checks=(
-        by_potential(
-            VALUES, "2*sum(w)/n + 3*sum(u*log2(2*n/w)) + 3*k*left", invariants="0 < w <= 2*n"
-        ),
-        VALUES,
-    ),
+    checks=(by_potential(VALUES, f"{POTENTIAL} + 3*k*left", invariants=INVARIANT), VALUES),
 )

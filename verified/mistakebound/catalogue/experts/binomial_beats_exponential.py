@@ -18,9 +18,9 @@ def best(n: int, m: int) -> int:
 
 CLAIM = Claim(
     id="binomial-beats-exponential",
-    title="Binomial weights do no worse than the best β's bound",
+    title="Binomial weights are within the bound for 19 values of β",
     statement="The worst case with binomial weights is at most weighted majority's bound, "
-    "whichever β that takes.",
+    "whichever β that takes. Only β = 1/20, ..., 19/20 are checked.",
     paper=CESA_BIANCHI,
     where="abstract",
     topic="experts",

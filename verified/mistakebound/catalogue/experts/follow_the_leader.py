@@ -10,6 +10,7 @@ from mistakebound.catalogue.papers import BLUM_MANSOUR
 from mistakebound_specs.learners.rules import rule
 
 BEHIND = "behind + (x != y) - (sum(behind == 0 and x == y) == 0)"
+INVARIANTS = ["behind >= 0", "sum(behind == 0) >= 1"]
 LEADER = rule(
     weights={"behind": 0},
     predict="sum(behind == 0 and x) > 0",
@@ -41,8 +42,6 @@ CLAIM = Claim(
     topic="experts",
     checks=(VALUES,),
     slow_proof=by_potential(
-        VALUES,
-        "n*(left + sum(u*behind)) + sum(behind == 0) - 1",
-        invariants=["behind >= 0", "sum(behind == 0) >= 1"],
+        VALUES, "n*(left + sum(u*behind)) + sum(behind == 0) - 1", invariants=INVARIANTS
     ),
 )

@@ -28,9 +28,9 @@ VALUES = WorstCases(
 
 CLAIM = Claim(
     id="halving-experts",
-    title="With a perfect expert, halving makes log n mistakes",
-    statement="If one of n experts is always right, halving makes at most log2 n mistakes, and "
-    "can be forced to the floor of that.",
+    title="With a perfect expert, halving errs at most log n times",
+    statement="If one of n experts is always right, halving makes at most log2 n mistakes. At the "
+    "sizes listed with it, it can be forced to the floor of that.",
     paper=MOHRI,
     where="Theorem 8.1",
     topic="experts",

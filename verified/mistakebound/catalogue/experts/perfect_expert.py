@@ -13,7 +13,7 @@ BRANZEI_PERES = Paper(
     "S. Brânzei and Y. Peres, Online learning with an almost perfect expert, arXiv:1807.11169, "
     "2018. We read the abstract, which gives log_4 n as the leading term.",
 )
-SIZES = grid(n=[2, 3, 4, 5, 6, 7, 12, 8])
+SIZES = grid(n=[2, 3, 4, 5, 6, 7, 12, 8])  # the table shows the last, so it is a power of 2
 
 
 CLAIM = Claim(

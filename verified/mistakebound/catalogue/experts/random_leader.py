@@ -1,32 +1,28 @@
 """When j of l leaders err, the expected loss j/l is at most ln(l/(l - j)). When all err it is 1,
-and the least loss rises. The rule keeps the state of `follow-the-leader`.
+and the least loss rises. The rule keeps the state of `follow-the-leader`, and is checked at the
+same sizes.
 """
 
+from dataclasses import replace
+
 from mistakebound.catalogue.checks.proofs import by_potential
-from mistakebound.catalogue.checks.values import WorstCases, grid
 from mistakebound.catalogue.claim import Claim
-from mistakebound.catalogue.experts.follow_the_leader import BEHIND
+from mistakebound.catalogue.experts import follow_the_leader
 from mistakebound.catalogue.papers import BLUM_MANSOUR
 from mistakebound_specs.learners.rules import rule
 
 RANDOM_LEADER = rule(
     weights={"behind": 0},
     probability="sum(behind == 0 and x)/sum(behind == 0)",
-    update={"behind": BEHIND},
+    update={"behind": follow_the_leader.BEHIND},
 )
 
 
-VALUES = WorstCases(
-    RANDOM_LEADER,
+VALUES = replace(
+    follow_the_leader.VALUES,
+    learner=RANDOM_LEADER,
     called="random-leader",
-    concept_class="expert",
     bound="ln(n) + (1 + ln(n))*m",
-    sizes=[
-        {"n": 2, "m": 2, "rounds": 7},
-        {"n": 4, "m": 0, "rounds": 5},
-        {"n": 3, "m": 1, "rounds": 7},
-    ],
-    more=grid(n=3, m=2, rounds=10),
 )
 
 CLAIM = Claim(
@@ -41,6 +37,6 @@ CLAIM = Claim(
     slow_proof=by_potential(
         VALUES,
         "(1 + ln(n))*(left + sum(u*behind)) + ln(sum(behind == 0))",
-        invariants=["behind >= 0", "sum(behind == 0) >= 1"],
+        invariants=follow_the_leader.INVARIANTS,
     ),
 )

@@ -1,6 +1,6 @@
 """In each round a fair coin says which of the two experts is wrong. Any learner then expects T/2
 mistakes, and the better expert makes the smaller of two binomial counts. The check works out that
-expectation in fractions. It is the bound at T = 2.
+expectation in fractions. The bound is attained at T = 2.
 """
 
 from fractions import Fraction

@@ -9,6 +9,7 @@ from mistakebound.catalogue.claim import Claim
 from mistakebound.catalogue.optima.samples import CLASSES, LARGER
 from mistakebound.catalogue.papers import FILMUS
 
+# Five of the classes with a wrong label, and all of them with none.
 SIZES = [*({**size, "m": 1} for size in CLASSES[:5]), *CLASSES]
 
 

@@ -1,10 +1,13 @@
 """The learner predicts with the smallest concept that holds every positive example so far, and with
 the empty set before the first. That concept lies inside the target, so a mistake is a positive
-example outside it, and makes it strictly larger. The first check takes every such step. On
-conjunctions the longest chain has n + 1 steps, and the learner is `literal-elimination`.
+example outside it, and makes it strictly larger. The first check finds the worst case over all
+targets and sequences, and the longest chain. On conjunctions that chain has n + 1 steps, and the
+learner is `literal-elimination`.
 """
 
-from functools import reduce
+import math
+from collections.abc import Set
+from functools import cache, reduce
 from operator import and_
 
 from mistakebound.catalogue.checks.values import WorstCases, grid
@@ -12,35 +15,56 @@ from mistakebound.catalogue.claim import Claim, Effort
 from mistakebound.catalogue.disjunctions.literal_elimination import LITERALS
 from mistakebound.catalogue.papers import HELMBOLD
 from mistakebound.results.evidence import Check
-from mistakebound_specs.classes import ConceptClass, Conjunctions, Intervals, Thresholds
+from mistakebound_specs.classes import Conjunctions, Intervals, Thresholds
+
+# A concept or a hypothesis is its set of positive examples: bit x is set if it holds x.
 
 
-def is_climbing(concept_class: ConceptClass) -> bool:
-    """Concepts are sets of examples, as bits."""
-    concepts = set(concept_class.table.values())
+def closure(concepts: Set[int], examples: int) -> int:
+    return reduce(and_, (concept for concept in concepts if concept & examples == examples))
 
-    def closure(examples: int) -> int:
-        return reduce(and_, (c for c in concepts if c & examples == examples))
 
-    return 0 in concepts and all(
-        (after := closure(held | 1 << x)) in concepts and after & target == after
-        for target in concepts
-        for held in concepts
-        if held & target == held
-        for x in range(concept_class.domain_size())
-        if (target & ~held) >> x & 1
-    )
+def worst_case(concepts: Set[int]) -> float:
+    """Infinite if there can be a false positive, which the learner would repeat."""
+
+    @cache
+    def still_to_come(hypothesis: int, target: int) -> float:
+        if hypothesis & ~target:
+            return math.inf
+        missed = (x for x in range(target.bit_length()) if (target & ~hypothesis) >> x & 1)
+        following = (closure(concepts, hypothesis | 1 << x) for x in missed)
+        return max((1 + still_to_come(each, target) for each in following), default=0)
+
+    return max(still_to_come(0, target) for target in concepts)
+
+
+def longest_chain(concepts: Set[int]) -> int:
+    """In steps, from the empty set up."""
+
+    @cache
+    def steps_from(low: int) -> int:
+        above = (concept for concept in concepts if concept != low and concept & low == low)
+        return max((1 + steps_from(concept) for concept in above), default=0)
+
+    return steps_from(0)
 
 
 def climbs_a_chain(effort: Effort) -> Check:
-    classes = Thresholds(8), Intervals(8), Conjunctions(4 if effort.thorough else 3)
+    found = {}
+    for each in Thresholds(8), Intervals(8), Conjunctions(4 if effort.thorough else 3):
+        concepts = set(each.table.values())
+        found[f"{each.name} n={each.n}"] = worst_case(concepts), longest_chain(concepts)
     return Check(
-        "Each mistake takes the hypothesis to a larger concept that is still inside the target",
-        "the closure algorithm",
+        "The closure algorithm makes no false positive, and no more mistakes than the longest "
+        "chain of concepts from the empty set has steps",
+        "the algorithm, by an enumeration that has no certificate",
         "exact",
-        "every target, hypothesis and example of "
-        + ", ".join(f"{c.name} n={c.n}" for c in classes),
-        all(map(is_climbing, classes)),
+        f"all targets and sequences of {', '.join(found)}",
+        all(mistakes <= steps for mistakes, steps in found.values()),
+        details="\n".join(
+            f"{name}: worst case {mistakes}, longest chain {steps}"
+            for name, (mistakes, steps) in found.items()
+        ),
     )
 
 
@@ -48,8 +72,8 @@ CLAIM = Claim(
     id="closure",
     title="The closure algorithm errs only along a chain",
     statement="On a class that is closed under intersection, the closure algorithm makes no "
-    "false positive, and at most as many mistakes as the longest chain of concepts has "
-    "steps.",
+    "false positive, and at most as many mistakes as the longest chain of concepts from the "
+    "empty set has steps.",
     paper=HELMBOLD,
     topic="dimensions",
     kind="derived",

@@ -4,7 +4,7 @@ of intervals on the other points: see `unions-of-intervals`, which defines v.
 
 from mistakebound.catalogue.checks.values import Computed, Optima, grid
 from mistakebound.catalogue.claim import Claim
-from mistakebound.catalogue.optima.sequences import switches, table, v
+from mistakebound.catalogue.optima.sequences import few_switches, v
 from mistakebound.catalogue.papers import DAGA_RAMU
 
 CLAIM = Claim(
@@ -18,7 +18,7 @@ CLAIM = Claim(
     checks=(
         Optima(
             "littlestone",
-            concept_class=lambda n, k: table("switches", n, k, lambda row: switches(row) <= k),
+            concept_class=few_switches,
             on="sequences with at most k switches",
             relation="==",
             bound=Computed("1 + v_k(n), with the source's v", lambda n, k: 1 + v(k, n)),

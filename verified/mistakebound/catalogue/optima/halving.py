@@ -1,5 +1,5 @@
-"""Each mistake removes at least half of the consistent concepts. `halving-not-optimal` and
-`singletons` show that either inequality can be strict.
+"""Each mistake removes at least half of the consistent concepts. `singletons` shows that halving
+can stay below that bound, and `halving-not-optimal` that it can be above the optimum.
 """
 
 from mistakebound.catalogue.checks.proofs import proved
@@ -10,9 +10,9 @@ from mistakebound.catalogue.papers import MOHRI
 
 CLAIM = Claim(
     id="halving-any-class",
-    title="Optimum <= halving <= log of the class's size",
-    statement="On any finite class, halving makes at most log2 of its size mistakes, and no "
-    "fewer than the optimal bound in the worst case.",
+    title="Halving makes at most log of the class's size",
+    statement="On any finite class, halving makes at most log2 of its size mistakes. That its "
+    "worst case is at least the Littlestone dimension is checked on the listed classes only.",
     paper=MOHRI,
     where="Theorems 8.1 and 8.2",
     topic="dimensions",

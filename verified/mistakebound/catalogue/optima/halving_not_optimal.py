@@ -3,12 +3,18 @@ Littlestone's paper has an example of this. The class here was found by a random
 project.
 """
 
-from mistakebound.catalogue.checks.values import WorstCases, grid
+from mistakebound.catalogue.checks.values import Optima, WorstCases, grid
 from mistakebound.catalogue.claim import Claim
 from mistakebound.catalogue.optima.sequences import table
 from mistakebound.catalogue.papers import LITTLESTONE
+from mistakebound_specs.classes import PointTable
 
 CONCEPTS = "0000", "0001", "0010", "0110", "1000", "1100", "1101", "1110"
+IN_WORDS = f"the concepts {', '.join(CONCEPTS)}"
+
+
+def eight(n: int) -> PointTable:
+    return table("eight", n, None, lambda row: row in CONCEPTS)
 
 
 CLAIM = Claim(
@@ -22,11 +28,19 @@ CLAIM = Claim(
     checks=(
         WorstCases(
             "halving",
-            concept_class=lambda n: table("eight", n, None, CONCEPTS.__contains__),
-            on=f"the concepts {', '.join(CONCEPTS)}",
+            concept_class=eight,
+            on=IN_WORDS,
             relation="==",
-            bound="d + 1",
+            bound="3",
             sizes=grid(n=4, tie=[0, 1]),
+        ),
+        Optima(
+            "littlestone",
+            concept_class=eight,
+            on=IN_WORDS,
+            relation="==",
+            bound="2",
+            sizes=grid(n=4),
         ),
     ),
 )

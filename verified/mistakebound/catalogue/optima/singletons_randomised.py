@@ -6,10 +6,13 @@ from mistakebound.catalogue.checks.values import Optima, grid
 from mistakebound.catalogue.claim import Claim
 from mistakebound.catalogue.papers import FILMUS
 
+SIZES = grid(n=range(2, 9))
+
+
 CLAIM = Claim(
     id="singletons-randomised",
     title="On singletons, coins save almost nothing",
-    statement="On n singletons, the optimal expected mistake bound is 1 - 2^(1-n), against 1 "
+    statement="On n >= 2 singletons, the optimal expected mistake bound is 1 - 2^(1-n), against 1 "
     "without coins.",
     paper=FILMUS,
     topic="dimensions",
@@ -20,8 +23,9 @@ CLAIM = Claim(
             concept_class="singleton",
             relation="==",
             bound="1 - 2**(1 - n)",
-            sizes=grid(n=range(2, 9)),
+            sizes=SIZES,
             more=grid(n=12),
         ),
+        Optima("littlestone", concept_class="singleton", relation="==", bound="1", sizes=SIZES),
     ),
 )

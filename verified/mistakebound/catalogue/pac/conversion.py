@@ -51,9 +51,9 @@ def growth(effort: Effort) -> Check:
 CLAIM = Claim(
     id="remark-bgm-conversion",
     title="The sample size is that of Littlestone's conversion",
-    statement="Theorem 1.1 is true. Of the two conversions that it cites, in the forms derived for "
-    "this project, Littlestone's has the stated sample size. In the worst case, our form "
-    "of Angluin's is quadratic in the mistake bound.",
+    statement="This is no objection to Theorem 1.1. Of the two conversions that it cites, in the "
+    "forms derived for this project, Littlestone's has the stated sample size. In the worst case, "
+    "our form of Angluin's is quadratic in the mistake bound.",
     paper=BGM,
     where="Theorem 1.1",
     topic="pac",

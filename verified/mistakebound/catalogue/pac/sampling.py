@@ -28,7 +28,7 @@ def failures_of(methods: Iterable[Method], families: Collection[str], trials: in
 
 def failure_rate_check(subject: str, size: str, goal: Goal, counts: Failures) -> Check:
     """Fail if some count of failures is too high to come from a rate of at most δ."""
-    level = FALSE_ALARM / len(counts)
+    level = FALSE_ALARM / len(counts)  # each setting has an equal share of the risk
     total = sum(trials for _, trials in counts.values())
     return Check(
         "The error is above epsilon no more often than a failure rate of delta explains",

@@ -10,7 +10,7 @@ from functools import cache
 from itertools import combinations
 from math import comb
 
-from mistakebound.catalogue.checks.values import WorstCases
+from mistakebound.catalogue.checks.values import WorstCases, size_text
 from mistakebound.catalogue.claim import Claim, Effort
 from mistakebound.learners.subspaces import subspaces
 from mistakebound.results.evidence import Check, Paper
@@ -27,6 +27,7 @@ _TRIES = 200
 
 @cache
 def covering(n: int, k: int, parts: int) -> list[list[int]]:
+    """Sets of variables, each 2k blocks, until every k blocks lie together in one of them."""
     chance, blocks = random.Random(0), range(2 * parts)
     missed, family = set(combinations(blocks, k)), []
     while missed:
@@ -44,7 +45,7 @@ def are_fewer(effort: Effort) -> Check:
         "The family has fewer subspaces than cover's C(t, k)",
         "the family drawn with seed 0",
         "exact",
-        "the same sizes",
+        "; ".join(map(size_text, SIZES)),
         all(ours < theirs for ours, theirs in counts),
         details="\n".join(f"{ours} against {theirs}" for ours, theirs in counts),
     )

@@ -2,7 +2,7 @@
 elsewhere. Splitting the vectors by one coordinate gives Pascal's rule, so C(n, j) of them have
 weight j. The paper goes on to k log n, which needs k, n ≥ 2: see `erratum-bgm-k-log-n`.
 
-**What the machine checks.** Exact worst cases of the running learner are listed beside the bound.
+**What the machine checks.** Exact worst cases are listed beside the bound.
 
 **What is trusted.** [The kernel](kernel.md), with no axiom.
 """

@@ -1,12 +1,19 @@
 """Running-time claims, tested by counting the word operations of the compiled learners."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from fractions import Fraction
 
-from mistakebound.catalogue.claim import Checker, Effort
-from mistakebound.results.evidence import Check
+import numpy as np
 
-Size = Mapping[str, int]
+from mistakebound.catalogue.checks.values import Size
+from mistakebound.catalogue.claim import Checker, Effort
+from mistakebound.learners.parity.base import ParityLearner
+from mistakebound.problems.posing import make_problem
+from mistakebound.problems.replay import build
+from mistakebound.results.evidence import Check
+from mistakebound.results.text import table
+from mistakebound.runtime.limits import DEFAULT_TIMEOUT, Deadline
+from mistakebound.search.bounds import bound_for
 
 CONSTANT = 16  # what the O() may hide
 SEED = 0
@@ -15,21 +22,15 @@ _SPARE_ROUNDS = 8
 
 def round_costs(learner: str, size: Size) -> list[int]:
     """The operations of each round on uniform examples, until well past the mistake bound."""
-    import numpy as np
-
-    from mistakebound.learners.parity.base import ParityLearner
-    from mistakebound.problems.posing import make_problem
-    from mistakebound.problems.replay import build
-    from mistakebound.testing.machines import limit_of
-
     n, k = size["n"], size["k"]
     problem = make_problem(learner, n=n, k=k, t=size.get("t"))
-    running = build(problem)
+    running, bound = build(problem), bound_for(problem, None, Deadline(DEFAULT_TIMEOUT))
     assert isinstance(running, ParityLearner)
+    assert bound is not None
     random = np.random.default_rng(SEED)
     support = random.choice(n, k, replace=False)
     costs = []
-    for _ in range(limit_of(problem, None) + _SPARE_ROUNDS):
+    for _ in range(int(bound.limit) + _SPARE_ROUNDS):
         x, before = random.integers(0, 2, n), running.operations
         running.predict(x)
         running.update(x, int(x[support].sum() % 2))
@@ -47,8 +48,6 @@ def counted(
     """The check that no round takes more than CONSTANT * allowance(**size) operations."""
 
     def check(effort: Effort) -> Check:
-        from mistakebound.results.text import table
-
         tried = [*sizes, *thorough_sizes] if effort.thorough else sizes
         costliest = [max(round_costs(learner, size)) for size in tried]
         ratios = [cost / allowance(**size) for cost, size in zip(costliest, tried, strict=True)]

@@ -36,8 +36,8 @@ integers, which are tested against Python's. The O(l²) time in item 3 is part o
 
 from mistakebound.catalogue.checks.proofs import proved
 from mistakebound.catalogue.claim import Claim
-from mistakebound.catalogue.completions.affine_spaces import splits_match_the_sets
 from mistakebound.catalogue.papers import BGM
+from mistakebound.catalogue.parities.affine_spaces import splits_match_the_sets
 
 CLAIM = Claim(
     id="bgm-prop-3.1",

@@ -14,8 +14,8 @@ count the p with weight(p) ≤ u and weight(p + g) ≤ v, one coordinate at a ti
 Pascal's rule, and a 0 gives at least as much. So the bound sharpens to ⌊log(#PAR(h)² / C(2h, h))⌋.
 
 **What the machine checks.** `theorem-2-6` is one statement, from the sums of r · s to all three
-bounds. Exact worst cases of the running learner are listed beside the bound, and a state machine
-tests its votes.
+bounds. Exact worst cases are listed beside the bound, and a state machine tests the running
+learner's votes.
 
 **What is trusted.** [The kernel](kernel.md), with no axiom. On the proof's wording, see
 `erratum-bgm-odd-k` and `remark-bgm-previous-answer`.

@@ -3,10 +3,10 @@ survivors are the solutions of the equations so far. They agree on a dependent e
 evenly on any other, where the tie rule decides. At t = k the only k-set holds every block, so the
 prior of `cover` is 1 everywhere too.
 
-**What the machine checks.** Exact worst cases of the running learner are listed beside the bound.
+**What the machine checks.** Exact worst cases are listed beside the bound.
 
 **What is trusted.** [The kernel](kernel.md), with no axiom. That a triangular system counts those
-survivors is tested: see Proposition 3.1 (`bgm-prop-3.1`).
+survivors is part of Proposition 3.1 (`bgm-prop-3.1`).
 """
 
 from mistakebound.catalogue.checks.proofs import proved

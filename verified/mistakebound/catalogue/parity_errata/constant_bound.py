@@ -24,7 +24,7 @@ def mistakes_grow(effort: Effort) -> Check:
         "At c = k = 1, PAR(k) can be learned with O(n^(1-c/k)) = O(1) mistakes or samples",
         "the statements as printed",
         "refuted",
-        f"k = c = 1 and n = 2, 4, ..., {2**largest}; the next check covers all n",
+        f"k = c = 1 and n = 2, 4, ..., {2**largest}",
         passed=all(map(is_shattered, range(1, largest + 1))),
         details="PAR(1) shatters log n points, so log n mistakes can be forced, and its VC "
         "dimension grows.",

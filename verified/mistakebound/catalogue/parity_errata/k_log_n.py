@@ -1,6 +1,6 @@
 """Halving is said to make at most log #PAR(k) ≤ k log n mistakes. At k = 1 the class has n + 1
-members. At n = 3 every deterministic learner can be forced to 2 mistakes, and 2 > log 3. For k, n ≥
-2 the inequality is proved.
+members. At n = 3 every deterministic learner can be forced to 2 mistakes, and 2 > log 3. For
+k, n ≥ 2 the inequality is proved.
 """
 
 from dataclasses import replace
@@ -34,7 +34,7 @@ CLAIM = Claim(
     id="erratum-bgm-k-log-n",
     title="Halving's k log n needs k >= 2",
     statement="A missing side condition in the paper's background: halving's bound of k log n "
-    "fails at k = 1, by less than one mistake, since PAR(1) has n + 1 members. It "
+    "fails at k = 1, by at most one mistake, since PAR(1) has n + 1 members. It "
     "holds for k, n >= 2, and no theorem of the paper is affected.",
     paper=BGM,
     where="Section 2",

@@ -1,6 +1,6 @@
 """The PAC learner takes n^(1-c/k) samples at n^(c+2-2c/k) each, which is n^(3+c-3c/k). The printed
-exponent, 3 + c - (c + 2)/k, is larger by 2(c - 1)/k. It is a true bound, and the two agree at c =
-1.
+exponent, 3 + c - (c + 2)/k, is larger by 2(c - 1)/k. It is a true bound, and the two agree at
+c = 1.
 """
 
 from mistakebound.catalogue.checks.proofs import proved

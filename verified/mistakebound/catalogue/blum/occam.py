@@ -25,8 +25,8 @@ def is_occam(blum: BlumClass, seed: int) -> bool:
     """On every set of positive examples, together with all the negative ones."""
     labelled = [(x, blum.member(seed, x)) for x in range(1 << blum.n)]
     positives, negatives = ([z for z in labelled if z[1] == y] for y in (1, 0))
-    samples = [[*some] for size in seeds(blum) for some in combinations(positives, size + 1)]
-    chosen = [(learn(blum, [*sample, *negatives]), sample) for sample in [[], *samples]]
+    samples = [some for size in range(len(positives) + 1) for some in combinations(positives, size)]
+    chosen = [(learn(blum, [*sample, *negatives]), sample) for sample in samples]
     hypotheses = {hypothesis for hypothesis, _ in chosen}
     return (
         len(hypotheses) <= 2**blum.k + 1

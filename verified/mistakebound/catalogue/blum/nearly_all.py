@@ -15,19 +15,19 @@ from collections.abc import Callable
 from fractions import Fraction
 from functools import partial
 
-from mistakebound.catalogue.blum.small import BOTH, classes, conditional, seeds
+from mistakebound.catalogue.blum.small import BOTH, classes, conditional, seeds, whole_game
 from mistakebound.catalogue.checks.proofs import proved
 from mistakebound.catalogue.claim import Claim, Effort
 from mistakebound.catalogue.papers import BLUM
 from mistakebound.learners.interface import OnlineLearner, Vector
 from mistakebound.results.evidence import Check
 from mistakebound.separation import reductions
-from mistakebound.separation.games import play, reverse_sequence
+from mistakebound.separation.games import play
 from mistakebound.separation.generators import leaky
 from mistakebound.separation.learners import ForwardLearner, SeedReader
 from mistakebound.separation.tree import BlumClass
 
-BOUND = 1  # each learner below may err on 1...1, whose example holds no piece
+BOUND = 1  # P. A learner that reads the seed may err at index 1...1, which shows none of it.
 
 
 class Contrary:
@@ -47,14 +47,15 @@ class Contrary:
 
 def _verdicts(blum: BlumClass, A: reductions.LabelTester, seed: int) -> list[int]:
     """For each round: 1 if A accepts only the true label, and -1 if only its flip."""
-    return [A(x, y) - A(x, 1 - y) for x, y in reverse_sequence(blum, seed, blum.last + 1)]
+    return [A(x, y) - A(x, 1 - y) for x, y in whole_game(blum, seed)]
 
 
 def _errors(blum: BlumClass, learner: OnlineLearner, seed: int) -> list[int]:
-    return [play(blum, learner, [one]) for one in reverse_sequence(blum, seed, blum.last + 1)]
+    return [play(blum, learner, [one]) for one in whole_game(blum, seed)]
 
 
 def mirrors_the_game(blum: BlumClass, build: Callable[[], OnlineLearner], seed: int) -> bool:
+    """Whether A scores 1 for a right prediction and -1 for a wrong one, and 0 past the bound."""
     errors = _errors(blum, build(), seed)
     expected = [(1 - 2 * erred) * (sum(errors[:j]) <= BOUND) for j, erred in enumerate(errors)]
     return _verdicts(blum, reductions.wary_tester(blum, build, bound=BOUND), seed) == expected

@@ -21,6 +21,7 @@ Trusted: this argument, SciPy's binomial tails, and `bgm-thm-2.1-time` for the c
 """
 
 import random
+from itertools import pairwise
 
 from mistakebound.catalogue.checks.proofs import proved
 from mistakebound.catalogue.claim import Claim, Effort
@@ -66,6 +67,7 @@ def few_predictions(effort: Effort) -> Check:
     counts = {M: predictions(M) for M in bounds}
     allowed = {M: sizes.littlestone_predictions(M, GOAL) for M in bounds}
     ratios = [counts[M] * GOAL.epsilon / M for M in bounds]
+    is_falling = all(earlier > later for earlier, later in pairwise([CONSTANT, *ratios]))
     rows = [
         (M, f"{counts[M]:,}", f"{allowed[M]:,}", f"{ratio:.1f}")
         for M, ratio in zip(bounds, ratios, strict=True)
@@ -76,8 +78,7 @@ def few_predictions(effort: Effort) -> Check:
         "the conversion, by counting its calls",
         "tested",
         f"M in {bounds}, epsilon = {GOAL.epsilon}, delta = {GOAL.delta}",
-        passed=all(counts[M] <= allowed[M] for M in bounds)
-        and [CONSTANT, *ratios] == sorted([CONSTANT, *ratios], reverse=True),
+        passed=is_falling and all(counts[M] <= allowed[M] for M in bounds),
         details=table(("M", "predictions", "at most", "/ (M/epsilon)"), rows),
     )
 
