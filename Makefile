@@ -30,7 +30,7 @@ benchmark: .venv/has-core
 	$(BIN)/python benchmarks
 
 mutate: .venv/has-mutation
-	tests/mutation.sh
+	tests/mutation.sh $(if $(MUTANTS),'$(MUTANTS)')
 
 $(BIN)/pip:
 	$(PYTHON) -m venv .venv

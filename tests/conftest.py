@@ -5,7 +5,7 @@ import subprocess
 from dataclasses import dataclass
 
 import pytest
-from hypothesis import HealthCheck, settings
+from hypothesis import HealthCheck, Phase, settings
 
 import mistakebound
 from mistakebound.cli import main
@@ -13,6 +13,8 @@ from mistakebound.cli import main
 SEEDED = {"deadline": None, "derandomize": True, "suppress_health_check": list(HealthCheck)}
 settings.register_profile("quick", max_examples=40, **SEEDED)
 settings.register_profile("thorough", max_examples=1000, **SEEDED)
+# Each of thousands of mutants runs these, and a failure needs no shrinking.
+settings.register_profile("mutation", max_examples=10, phases=[Phase.generate], **SEEDED)
 
 
 def pytest_addoption(parser):
@@ -20,7 +22,8 @@ def pytest_addoption(parser):
 
 
 def pytest_configure(config):
-    settings.load_profile("thorough" if config.getoption("--thorough") else "quick")
+    usual = "thorough" if config.getoption("--thorough") else "quick"
+    settings.load_profile(config.getoption("--hypothesis-profile") or usual)
 
 
 def pytest_collection_modifyitems(config, items):

@@ -56,7 +56,7 @@ def understated(problem):
     return document
 
 
-@settings(max_examples=150)
+@settings(max_examples=3 * settings().max_examples)
 @given(st.sampled_from(PROBLEMS), st.data())
 def test_no_corruption_supports_a_value_that_is_too_low(problem, data):
     document = understated(problem)

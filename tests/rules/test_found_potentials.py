@@ -1,0 +1,53 @@
+"""A potential that a search found is confirmed only for its own problem."""
+
+import pytest
+
+from mistakebound import rule, worst_case
+from mistakebound.problems.posing import make_problem
+from mistakebound_specs.checker.arguments import check_upper
+from mistakebound_specs.errors import FalseCertificate
+
+
+def check(argument, upper, problem):
+    return check_upper(argument, upper, problem, problem.start())
+
+
+def potential_of(learner, *concept_class, **options):
+    return worst_case(learner, *concept_class, engine="potential", **options).upper_bound
+
+
+@pytest.mark.parametrize(
+    ("changes", "cause"),
+    [
+        ({"m": 1}, "leaves the domain"),
+        ({"k": 3}, "some size of target has no potential"),
+        ({"params": {"theta": 65}}, "leaves the domain"),
+        ({"params": {"theta": 33}}, "lowers the potential too little"),
+        ({"n": 200, "params": {"theta": 64}}, "starts above the bound"),
+    ],
+)
+def test_a_potential_holds_only_for_its_own_problem(changes, cause):
+    found = potential_of("winnow2", n=64, k=2)
+    with pytest.raises(FalseCertificate, match=cause):
+        check(found.argument, found.value, make_problem("winnow2", **{"n": 64, "k": 2} | changes))
+
+
+def test_a_fault_far_beyond_the_weights_that_a_search_samples_is_found():
+    """This Perceptron forgets a weight that reaches a million, which no small game shows."""
+    step = "0 if w == 10**6 and guess != y else w + (y - guess)*x"
+    parts = {"weights": {"w": 0}, "scalars": {"b": 0}, "predict": "sum(w*x) + b > 0"}
+    forgets = rule(**parts, update={"w": f"-w if w == 10**6 else ({step})", "b": "b + y - guess"})
+    found = potential_of("perceptron", n=4, k=1)
+    with pytest.raises(FalseCertificate):
+        check(found.argument, found.value, make_problem(forgets, "disjunction", n=4, k=1))
+
+
+def test_a_potential_is_refused_for_a_rule_that_is_not_defined_on_every_round():
+    parts = {"weights": {"w": 0}, "scalars": {"b": 0}, "predict": "sum(x) > 0"}
+    found = potential_of(rule(**parts), "expert", n=1)
+    with pytest.raises(FalseCertificate, match="divides by zero"):
+        check(
+            found.argument,
+            0,
+            make_problem(rule(**parts, update={"b": "0*sum(1/w)"}), "expert", n=1),
+        )

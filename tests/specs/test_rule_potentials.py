@@ -1,0 +1,211 @@
+"""Potentials that are written out in full. Each forgery is false for one reason."""
+
+from fractions import Fraction
+
+import pytest
+
+from mistakebound import rule
+from mistakebound.problems.posing import make_problem
+from mistakebound_specs.checker.arguments import check_upper
+from mistakebound_specs.errors import BadInput, FalseCertificate
+
+
+def shape(constant=0, linear=(0,), square=None, log2=None, table=()):
+    zeros = [0] * len(linear)
+    terms = {"linear": list(linear), "square": square or zeros, "log2": log2 or zeros}
+    return {"constant": constant, **terms, "table": list(table)}
+
+
+def rows(*weights):
+    return {"rows": [[w] for w in weights]}
+
+
+def ranges(low=None, high=None, step=0, is_above_low=False):
+    return {"ranges": [{"low": low, "is_above_low": is_above_low, "high": high, "step": step}]}
+
+
+def a_sum(sizes, other, target, scalars=None, multipliers=(), **rates):
+    """Each role is a domain and a shape."""
+    roles = {"other": other, "target": target, "scalars": scalars or ({"rows": [[]]}, shape(0, ()))}
+    return {
+        **{"form": "sum", "sizes": sizes, "left": 0, "rounds": 0, **rates},
+        "domains": {role: domain for role, (domain, _) in roles.items()},
+        "pieces": [{role: function for role, (_, function) in roles.items()}],
+        "multipliers": list(multipliers),
+    }
+
+
+def check(problem, upper, *potentials):
+    argument = {"kind": "rule-potential", "potentials": list(potentials)}
+    return check_upper(argument, upper, problem, problem.start())
+
+
+def elimination(**changes):
+    """The variables that are left outside the target: a mistake removes at least one."""
+    parts = {"other": (rows(0, 1), shape(table=[0, 1])), "target": (rows(1), shape())}
+    return a_sum(**{"sizes": [0, 2], "multipliers": [{"sum(w*x)": 1}]} | parts | changes)
+
+
+def winnow(**changes):
+    """At n = 8: the weight outside the target over n, and twice the doublings left inside it."""
+    parts = {
+        "other": (ranges(0, step=1), shape(linear=["1/8"])),
+        "target": (ranges(1, 16, step=1), shape(8, log2=[-2])),
+    }
+    return a_sum(
+        **{"sizes": [0, 2], "multipliers": [{"sum(w*x)": "1/8"}, {"sum(w*x)": "-1/8"}]}
+        | parts
+        | changes
+    )
+
+
+def perceptron(**changes):
+    """At n = 2 and k = 1: the squared distance from 3 times (2u, -1), over 3."""
+    parts = {
+        "other": (ranges(step=1), shape(square=["1/3"])),
+        "target": (ranges(step=1), shape(12, [-4], ["1/3"])),
+        "scalars": (ranges(step=1), shape(3, [2], ["1/3"])),
+    }
+    both = [{"sum(w*x) + b": "2/3"}, {"sum(w*x) + b": "-2/3"}]
+    return a_sum(**{"sizes": [0, 1], "multipliers": both} | parts | changes)
+
+
+def a_log(scale, left=0, sizes=(1, 1)):
+    return {"form": "log", "sizes": list(sizes), "scale": scale, "left": left}
+
+
+def experts(update="w if x == y else w/2", m=0, first=1, **parts):
+    parts = parts or {"probability": "sum(w*x)/sum(w)"}
+    learner = rule(weights={"w": first}, update={"w": update}, **parts)
+    return make_problem(learner, "expert", n=4, m=m)
+
+
+ELIMINATION = make_problem("elimination", n=5, k=2)
+WINNOW = make_problem("winnow1", n=8, k=2)
+PERCEPTRON = make_problem("perceptron", n=2, k=1)
+MAJORITY = make_problem("weighted-majority", n=4, m=2)
+NOISY = make_problem("elimination", n=5, k=2, m=2, rounds=3)
+ANY_WEIGHT = (rows(0, 1), shape())
+CONSTANT = make_problem(rule(predict="0"), "expert", n=1, rounds=3)
+NO_WEIGHT = ({"rows": [[]]}, shape(0, ()))
+COPIES = make_problem(rule(predict="sum(x) > 0"), "expert", n=1, m=3)
+HALVES = "(w if x == y else w/2)"
+
+
+@pytest.mark.parametrize(
+    ("problem", "potential", "value"),
+    [
+        (ELIMINATION, elimination(), 5),
+        (ELIMINATION, elimination(other=(ranges(0, 1, 1), shape(linear=[1]))), 5),
+        (ELIMINATION, elimination(other=(rows(0, 1), shape("1/2", table=[0, 1]))), 7),
+        (WINNOW, winnow(), 16),
+        (PERCEPTRON, perceptron(), 15),
+        (NOISY, a_sum([0, 2], ANY_WEIGHT, ANY_WEIGHT, rounds=1, left="1/2"), 4),
+        (CONSTANT, a_sum([1, 1], NO_WEIGHT, NO_WEIGHT, rounds=1), 3),
+        (
+            COPIES,
+            a_sum(
+                [1, 1], NO_WEIGHT, NO_WEIGHT, multipliers=[{"sum(x)": 1}, {"sum(x)": -1}], left=1
+            ),
+            3,
+        ),
+        (MAJORITY, a_log("241/100", "241/100"), 9),
+        (experts(), a_log("139/100"), Fraction(278, 100)),
+        (experts(m=1), a_log("139/100", "139/100"), Fraction(417, 100)),
+        (experts(f"{HALVES}/sum({HALVES})"), a_log("139/100"), Fraction(278, 100)),
+        (experts("w*(x == y)", predict="2*sum(w*x) > sum(w)"), a_log(1), 2),
+        (experts("w*(x == y)", predict="sum(w*x)/sum(w) > 1/2"), a_log(1), 2),
+    ],
+)
+def test_a_true_potential_shows_its_first_value_and_no_less(problem, potential, value):
+    assert "a potential" in check(problem, value, potential).reason
+    with pytest.raises(FalseCertificate, match="starts above the bound"):
+        check(problem, value - Fraction(1, 1000), potential)
+
+
+TOO_LITTLE, NEGATIVE, NO_VOTE = "too little", "can be negative", "for a weighted vote"
+
+
+@pytest.mark.parametrize(
+    ("problem", "potential", "cause"),
+    [
+        (ELIMINATION, elimination(other=(rows(0, 1), shape(table=[0, "99/100"]))), TOO_LITTLE),
+        (ELIMINATION, elimination(multipliers=[]), TOO_LITTLE),
+        (ELIMINATION, elimination(multipliers=[{"sum(w*x)": -1}]), TOO_LITTLE),
+        (ELIMINATION, elimination(other=(rows(0, 1), shape(table=["-1/9", 1]))), NEGATIVE),
+        (ELIMINATION, elimination(target=(rows(1), shape("-1/9"))), NEGATIVE),
+        (ELIMINATION, elimination(scalars=({"rows": [[]]}, shape("-1/9", ()))), NEGATIVE),
+        (ELIMINATION, elimination(other=(rows(1), shape(1))), "leaves the domain"),
+        (ELIMINATION, elimination(target=(rows(0), shape())), "start is outside"),
+        (ELIMINATION, elimination(target=ANY_WEIGHT), TOO_LITTLE),
+        (ELIMINATION, elimination(other=(rows(0, 1), shape(log2=[1]))), "not positive"),
+        (ELIMINATION, elimination(other=(rows(0, 1), shape(table=[1]))), "not fit its domain"),
+        (ELIMINATION, elimination(other=(rows(0, 1), shape(0, [1, 1]))), "not fit its domain"),
+        (ELIMINATION, elimination(other=({"ranges": []}, shape())), "needs one range"),
+        (ELIMINATION, elimination(scalars=({"ranges": []}, shape(0, ()))), "needs one range"),
+        (ELIMINATION, elimination(other=(ranges(0, step=-1), shape())), "range is malformed"),
+        (ELIMINATION, elimination(other=(ranges(is_above_low=True), shape())), "is malformed"),
+        (ELIMINATION, elimination(other=(ranges(0, 1, 2, True), shape())), "range is empty"),
+        (ELIMINATION, elimination(left="-1/9"), "rate is not allowed"),
+        (ELIMINATION, elimination(rounds=1), "rate is not allowed"),
+        (ELIMINATION, elimination() | {"pieces": []}, "no piece"),
+        (ELIMINATION, elimination(form="product"), "potential is malformed"),
+        (ELIMINATION, elimination(sizes=[0]), "potential is malformed"),
+        (ELIMINATION, elimination(sizes=[0, 3]), "sizes that no target has"),
+        (ELIMINATION, elimination(sizes=[1, 2]), "has no potential"),
+        (WINNOW, winnow(target=(ranges(1, 13, 1), shape(8, log2=[-2]))), "leaves the domain"),
+        (WINNOW, winnow(target=(ranges(1, 17, 1), shape(8, log2=[-2]))), NEGATIVE),
+        (WINNOW, winnow(target=(ranges(0, 16, 1), shape(8, log2=[-2]))), "not positive"),
+        (WINNOW, winnow(target=(ranges(1, 16, 1), shape(8, log2=["-3/2"]))), TOO_LITTLE),
+        (WINNOW, winnow(other=(ranges(0, step=1), shape(linear=["1/9"]))), TOO_LITTLE),
+        (PERCEPTRON, perceptron(scalars=(ranges(step=1), shape(3, [1], ["1/3"]))), TOO_LITTLE),
+        (PERCEPTRON, perceptron(scalars=(ranges(-9, step=1), shape(3, [2], ["1/3"]))), "leaves"),
+        (PERCEPTRON, perceptron(other=(ranges(step=2), shape(square=["1/3"]))), "leaves"),
+        (PERCEPTRON, perceptron(other=(ranges(step=1), shape(square=[1]))), TOO_LITTLE),
+        (NOISY, a_sum([0, 2], ANY_WEIGHT, ANY_WEIGHT, rounds="99/100", left=9), TOO_LITTLE),
+        (NOISY, elimination(left=9), "leaves the domain"),
+        (COPIES, a_sum([1, 1], NO_WEIGHT, NO_WEIGHT, left="99/100"), TOO_LITTLE),
+        (experts(), a_sum([1, 1], ANY_WEIGHT, ANY_WEIGHT), "not for a probability"),
+        (MAJORITY, a_log("240/100", 9), TOO_LITTLE),
+        (MAJORITY, a_log("241/100", "240/100"), TOO_LITTLE),
+        (MAJORITY, a_log(-1), NEGATIVE),
+        (experts(), a_log("138/100"), TOO_LITTLE),
+        (experts(), a_log(9, "-1/9"), NEGATIVE),
+        (experts(first=0), a_log(9), NEGATIVE),
+        (experts(m=1), a_log("139/100", "138/100"), TOO_LITTLE),
+        (experts("w"), a_log(9), TOO_LITTLE),
+        (experts("w*(x == y)", m=1), a_log(9, 9), "can fall to 0"),
+        (experts("w if x == y else -w/2"), a_log(9), "can become negative"),
+        (experts("w if x == y else w/2 + 1"), a_log(9), NO_VOTE),
+        (experts(f"{HALVES}/sum(w*x)"), a_log(9), NO_VOTE),
+        (experts(predict="sum(w*x) > 1"), a_log(9), r"linear|weighted vote"),
+        (experts(predict="sum(w) > 1"), a_log(9), NO_VOTE),
+        (experts(probability="sum(w)"), a_log(9), NO_VOTE),
+        (experts(probability="3*sum(w*x)/sum(w) - 1"), a_log(99), r"outside \[0, 1\]"),
+        (experts(predict="2*sum(w*x) > sum(w)", scalars={"b": 0}), a_log(9), NO_VOTE),
+        (make_problem("weighted-majority", "disjunction", n=2, k=1), a_log(9, 0, (0, 1)), NO_VOTE),
+        (make_problem("halving", n=2, k=1), elimination(), "does not apply"),
+        (make_problem("elimination", "conjunction", n=2), elimination(), "does not apply"),
+    ],
+)
+def test_a_false_potential_is_refused_for_its_reason(problem, potential, cause):
+    with pytest.raises(FalseCertificate, match=cause):
+        check(problem, 10**6, potential)
+
+
+def test_each_size_of_target_has_one_potential_and_the_largest_value_counts():
+    small, large = elimination(sizes=[0, 1]), elimination(sizes=[2, 2], target=(rows(1), shape(2)))
+    check(ELIMINATION, 7, small, large)
+    with pytest.raises(FalseCertificate, match="starts above"):
+        check(ELIMINATION, 6, small, large)
+    with pytest.raises(FalseCertificate, match="two potentials"):
+        check(ELIMINATION, 7, elimination(), large)
+
+
+@pytest.mark.parametrize(
+    "potentials",
+    [[elimination()] * 17, [elimination(multipliers=[{"sum(w*x)": 1}] * 1000)]],
+)
+def test_too_many_parts_are_refused_before_any_work(potentials):
+    with pytest.raises(BadInput, match="too large to recheck"):
+        check(ELIMINATION, 5, *potentials)
