@@ -36,7 +36,7 @@ def dimension(
     *,
     n: int | None = None,
     k: int | None = None,
-    m: int = 0,
+    m: int | None = None,
     randomised: bool = False,
     params: Mapping[str, object] | None = None,
     timeout: float = DEFAULT_TIMEOUT,
@@ -53,7 +53,8 @@ def dimension(
     (4, 5)
     """
     deadline = Deadline(timeout)
-    if whole_number("m", m, least=0) > MAX_M:
+    m = 0 if m is None else whole_number("m", m, least=0)
+    if m > MAX_M:
         raise BadInput(f"m must be at most {MAX_M} for dimensions, got {quoted(m)}")
     if out is not None:
         check_writable(out, "dimension")
@@ -63,7 +64,7 @@ def dimension(
         raise BadInput(f"the class {resolved.name} takes no param {quoted(name)}")
     result = _dimensions(resolved, deadline.portion(0.3 if m or randomised else 1), progress)
     if m or randomised:
-        result = _with_guarantees(result, int(m), randomised, deadline, progress)
+        result = _with_guarantees(result, m, randomised, deadline, progress)
     if out is not None:
         result = replace(result, notes=tuple(store_certificate(out, result.certificate())))
     return result

@@ -1,5 +1,6 @@
 """Options that several commands take, so that each has one name and one meaning."""
 
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -8,10 +9,6 @@ from mistakebound_specs.errors import BadInput, quoted
 
 Learner = Annotated[
     str, typer.Argument(metavar="LEARNER", help="A built-in name, file.py:Name or module:Name.")
-]
-CheckedLearner = Annotated[
-    str | None,
-    typer.Option("--learner", help="Your learner, for the certificates that were made from it."),
 ]
 ConceptClass = Annotated[
     str | None,
@@ -33,20 +30,9 @@ Bound = Annotated[
 ]
 Params = Annotated[
     list[str] | None,
-    typer.Option(
-        "--param",
-        metavar="NAME=VALUE",
-        help="A named value. Repeatable.",
-    ),
+    typer.Option("--param", metavar="NAME=VALUE", help="A named value. Repeatable."),
 ]
-Engine = Annotated[
-    str,
-    typer.Option(
-        "--engine",
-        metavar="E",
-        help="An engine, such as walk. Default: auto.",
-    ),
-]
+Engine = Annotated[str, typer.Option("--engine", metavar="E", help="An engine, such as walk.")]
 Ignore = Annotated[
     list[str] | None,
     typer.Option("--ignore", metavar="FIELD", help="Assume a field has no effect. Repeatable."),
@@ -56,6 +42,31 @@ Timeout = Annotated[
 ]
 Seed = Annotated[int, typer.Option("--seed", help="The seed of every random choice.")]
 AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
+Certificate = Annotated[
+    Path | None, typer.Option("--out", metavar="FILE", help="Write a certificate.")
+]
+
+# Several values of each: the cells of a sweep, or those to draw.
+NRange = Annotated[
+    str | None, typer.Option("-n", metavar="RANGE", help="Values of n, such as 4..8,16.")
+]
+KRange = Annotated[str | None, typer.Option("-k", metavar="RANGE", help="Values of k.")]
+TRange = Annotated[str | None, typer.Option("-t", metavar="RANGE", help="Blocks, for cover.")]
+MRange = Annotated[str | None, typer.Option("-m", metavar="RANGE", help="Wrong labels.")]
+RoundsRange = Annotated[str | None, typer.Option("--rounds", metavar="RANGE", help="Horizons.")]
+ParamRanges = Annotated[
+    list[str] | None,
+    typer.Option("--param", metavar="NAME=VALUES", help="Such as alpha=1.5,2,3. Repeatable."),
+]
+
+# For stored results.
+Names = Annotated[
+    list[str] | None, typer.Option("--name", metavar="TEXT", help="A display name for each PATH.")
+]
+Learners = Annotated[
+    list[str] | None,
+    typer.Option("--learner", help="Your learner, for the certificates made from it. Repeatable."),
+]
 
 
 def split_params(pairs: list[str] | None) -> dict[str, str]:
@@ -72,6 +83,7 @@ def split_params(pairs: list[str] | None) -> dict[str, str]:
 
 
 def parse_params(pairs: list[str] | None) -> dict[str, object]:
+    """NAME=VALUE pairs, with each value read as JSON if it is that."""
     from mistakebound.runtime.params import typed_value
 
     return {name: typed_value(text) for name, text in split_params(pairs).items()}

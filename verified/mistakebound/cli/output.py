@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from enum import IntEnum
 from types import FrameType
+from typing import Protocol
 
 from mistakebound_specs.errors import printable
 from mistakebound_specs.fields import Json
@@ -17,14 +18,22 @@ _SECONDS_TO_UNWIND = 1.0
 
 
 class Exit(IntEnum):
+    """Those of an error, such as 2 for bad input, are chosen by `guarded`."""
+
     OK = 0
     FAILED = 1
-    BAD_INPUT = 2
     UNDECIDED = 3
     INTERRUPTED = 130
 
 
-EXIT_OF_OUTCOME = {"passed": Exit.OK, "failed": Exit.FAILED, "undecided": Exit.UNDECIDED}
+_EXIT_OF_OUTCOME = {"passed": Exit.OK, "failed": Exit.FAILED, "undecided": Exit.UNDECIDED}
+
+
+class _Finding(Protocol):
+    @property
+    def outcome(self) -> str: ...
+
+    def to_json(self) -> Json: ...
 
 
 def say(message: str) -> None:
@@ -39,6 +48,12 @@ def answer(text: str, document: Json | None = None, *, as_json: bool = False) ->
     if _interrupted.is_set():
         raise KeyboardInterrupt
     print(json_text(document).rstrip() if as_json and document is not None else text, flush=True)
+
+
+def conclude(result: _Finding, *, as_json: bool) -> Exit:
+    """Print a result, and give the exit status of its outcome."""
+    answer(str(result), result.to_json(), as_json=as_json)
+    return _EXIT_OF_OUTCOME[result.outcome]
 
 
 @contextmanager
@@ -71,7 +86,7 @@ def prompt_interrupts() -> Iterator[None]:
     def interrupt(number: int, frame: FrameType | None) -> None:
         if not _interrupted.is_set():
             _interrupted.set()
-            sys.unraisablehook = lambda unraisable: None
+            sys.unraisablehook = lambda unraisable: None  # or a destructor prints a traceback
             timer.start()
         raise KeyboardInterrupt
 

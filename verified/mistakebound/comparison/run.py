@@ -48,10 +48,23 @@ def compare(
     >>> result.same, len(result.witness), result.shortest
     (False, 3, True)
     """
-    seed, _ = whole_number("seed", seed, least=0), Deadline(timeout)
-    options = {"n": n, "k": k, "t": t, "m": m, "rounds": rounds, "tie": tie, "params": params}
-    with Interpreter(seed) as host:
-        pair = make_pair(learner, other, concept_class, **options, ignore=ignore, host=host)
+    Deadline(timeout)  # refuses a bad one before any program is loaded
+    fields = ignore if isinstance(ignore, str) else tuple(ignore)  # each learner reads them
+    with Interpreter(seed := whole_number("seed", seed, least=0)) as host:
+        pair = make_pair(
+            learner,
+            other,
+            concept_class,
+            n=n,
+            k=k,
+            t=t,
+            m=m,
+            rounds=rounds,
+            tie=tie,
+            params=params,
+            ignore=fields,
+            host=host,
+        )
         if any(isinstance(each.learner, Program) for each in (pair.first, pair.second)):
             return _compare_apart(pair, host, timeout, now_and_then(progress))
     found = explore(pair, seed, timeout, True, now_and_then(progress))

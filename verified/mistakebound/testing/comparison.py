@@ -65,8 +65,9 @@ def comparison_machine(
 
     Give pytest its `TestCase`. A pass means tested on `runs` games, and is not a proof.
     """
-    sizes = {"n": n, "k": k, "t": t, "m": m, "rounds": rounds}
-    pair = make_pair(learner, other, concept_class, **sizes, tie=tie, params=params)
+    pair = make_pair(
+        learner, other, concept_class, n=n, k=k, t=t, m=m, rounds=rounds, tie=tie, params=params
+    )
     machine = machine_for(ComparisonMachine, pair.first, None, runs=runs, seed=seed)
     machine.pair = pair
     return machine

@@ -6,7 +6,7 @@ from functools import cache, partial, reduce
 from itertools import islice
 from operator import xor
 from random import Random
-from typing import Any, TypeVar
+from typing import TypeVar
 
 import hypothesis
 from hypothesis import strategies as st
@@ -174,8 +174,18 @@ def learner_machine(
     (the wrong labels still allowed), `before` (the learner before the round), and the round's `x`,
     `y`, `prediction` and `loss`. It fails by asserting, or by returning a false value but None.
     """
-    sizes: dict[str, Any] = {"n": n, "k": k, "t": t, "m": m, "rounds": rounds}
-    problem = make_problem(learner, concept_class, **sizes, tie=tie, params=params, bound=bound)
+    problem = make_problem(
+        learner,
+        concept_class,
+        n=n,
+        k=k,
+        t=t,
+        m=m,
+        rounds=rounds,
+        tie=tie,
+        params=params,
+        bound=bound,
+    )
     checks, resolved = checks_of(invariants), bound_of(problem, bound)
     if resolved is None and not checks:
         raise BadInput(

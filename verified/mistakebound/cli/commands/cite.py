@@ -3,15 +3,8 @@ from typing import Annotated
 
 import typer
 
+from mistakebound.cli import options
 from mistakebound.cli.output import Exit, answer, progress, say
-
-Names = Annotated[
-    list[str] | None, typer.Option("--name", metavar="TEXT", help="A display name for each PATH.")
-]
-Learners = Annotated[
-    list[str] | None,
-    typer.Option("--learner", help="Your learner, for the certificates made from it. Repeatable."),
-]
 
 
 def command(
@@ -28,8 +21,8 @@ def command(
         str | None,
         typer.Option("--x", metavar="NAME", help="One table for all, with rows for this value."),
     ] = None,
-    name: Names = None,
-    learner: Learners = None,
+    name: options.Names = None,
+    learner: options.Learners = None,
     solver: Annotated[
         str, typer.Option(metavar="z3|cvc5", help="What discharges the obligations of a proof.")
     ] = "z3",

@@ -1,4 +1,3 @@
-from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -21,7 +20,7 @@ def command(
     ] = False,
     param: options.Params = None,
     timeout: options.Timeout = DEFAULT_TIMEOUT,
-    out: Annotated[Path | None, typer.Option(metavar="FILE", help="Write a certificate.")] = None,
+    out: options.Certificate = None,
     as_json: options.AsJson = False,
 ) -> Exit:
     """Find a class's VC and Littlestone dimensions, and the best that any learner can do."""
@@ -32,7 +31,7 @@ def command(
             concept_class,
             n=n,
             k=k,
-            m=m or 0,
+            m=m,
             randomised=randomised,
             params=options.parse_params(param),
             timeout=timeout,

@@ -4,7 +4,6 @@ from typing import Annotated
 import typer
 
 from mistakebound.cli import options
-from mistakebound.cli.commands.cite import Learners, Names
 from mistakebound.cli.output import Exit, answer, progress
 from mistakebound_specs.errors import printable
 
@@ -22,20 +21,19 @@ def command(
     ] = None,
     log_x: Annotated[bool, typer.Option("--log-x", help="A logarithmic x axis.")] = False,
     log_y: Annotated[bool, typer.Option("--log-y", help="A logarithmic y axis.")] = False,
-    name: Names = None,
-    n: Annotated[str | None, typer.Option("-n", metavar="RANGE", help="Only these n.")] = None,
-    k: Annotated[str | None, typer.Option("-k", metavar="RANGE", help="Only these k.")] = None,
-    t: Annotated[str | None, typer.Option("-t", metavar="RANGE", help="Only these t.")] = None,
-    m: Annotated[str | None, typer.Option("-m", metavar="RANGE", help="Only these m.")] = None,
-    rounds: Annotated[
-        str | None, typer.Option(metavar="RANGE", help="Only these horizons.")
-    ] = None,
-    param: Annotated[
-        list[str] | None, typer.Option(metavar="NAME=VALUES", help="Only these. Repeatable.")
-    ] = None,
-    learner: Learners = None,
+    name: options.Names = None,
+    n: options.NRange = None,
+    k: options.KRange = None,
+    t: options.TRange = None,
+    m: options.MRange = None,
+    rounds: options.RoundsRange = None,
+    param: options.ParamRanges = None,
+    learner: options.Learners = None,
 ) -> Exit:
-    """Draw worst cases, mistakes against cost, or a witness's surviving weight."""
+    """Draw worst cases, mistakes against cost, or a witness's surviving weight.
+
+    The sizes and --param pick the cells to draw.
+    """
     from mistakebound.publishing.plot import plot
 
     with progress() as show:

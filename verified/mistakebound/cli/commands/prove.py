@@ -4,7 +4,7 @@ from typing import Annotated
 import typer
 
 from mistakebound.cli import options
-from mistakebound.cli.output import EXIT_OF_OUTCOME, Exit, answer, progress
+from mistakebound.cli.output import Exit, conclude, progress
 from mistakebound.runtime.limits import DEFAULT_TIMEOUT
 
 
@@ -57,5 +57,4 @@ def command(
             out=out,
             progress=show,
         )
-    answer(str(proof), proof.to_json(), as_json=as_json)
-    return EXIT_OF_OUTCOME[proof.outcome]
+    return conclude(proof, as_json=as_json)

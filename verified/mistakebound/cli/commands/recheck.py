@@ -3,13 +3,14 @@ from typing import Annotated
 
 import typer
 
-from mistakebound.cli import options
 from mistakebound.cli.output import say
 
 
 def command(
     files: Annotated[list[str], typer.Argument(metavar="PATH...")],
-    learner: options.CheckedLearner = None,
+    learner: Annotated[
+        str | None, typer.Option(help="Your learner, for the certificates that were made from it.")
+    ] = None,
     solver: Annotated[
         str | None,
         typer.Option(metavar="z3|cvc5", help="For a folder from prove: check with this too."),

@@ -4,7 +4,7 @@ from typing import Annotated
 import typer
 
 from mistakebound.cli import options
-from mistakebound.cli.output import EXIT_OF_OUTCOME, Exit, answer, progress
+from mistakebound.cli.output import Exit, conclude, progress
 from mistakebound.runtime.limits import DEFAULT_TIMEOUT
 
 
@@ -29,7 +29,7 @@ def command(
     ] = None,
     timeout: options.Timeout = DEFAULT_TIMEOUT,
     seed: options.Seed = 0,
-    out: Annotated[Path | None, typer.Option(metavar="FILE", help="Write a certificate.")] = None,
+    out: options.Certificate = None,
     as_json: options.AsJson = False,
 ) -> Exit:
     """Find a learner's worst case, or a counterexample to a bound."""
@@ -56,5 +56,4 @@ def command(
             out=out,
             progress=show,
         )
-    answer(str(result), result.to_json(), as_json=as_json)
-    return EXIT_OF_OUTCOME[result.outcome]
+    return conclude(result, as_json=as_json)

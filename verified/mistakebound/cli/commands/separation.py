@@ -3,7 +3,7 @@ from typing import Annotated
 import typer
 
 from mistakebound.cli import options
-from mistakebound.cli.output import EXIT_OF_OUTCOME, Exit, answer, progress
+from mistakebound.cli.output import Exit, conclude, progress
 
 _LEARNER = "One more online learner to play: built in, file.py:Name or module:Name."
 
@@ -37,5 +37,4 @@ def command(
             seed=seed,
             progress=show,
         )
-    answer(str(result), result.to_json(), as_json=as_json)
-    return EXIT_OF_OUTCOME[result.outcome]
+    return conclude(result, as_json=as_json)

@@ -4,7 +4,7 @@ from typing import Annotated
 import typer
 
 from mistakebound.cli import options
-from mistakebound.cli.output import EXIT_OF_OUTCOME, Exit, answer, progress
+from mistakebound.cli.output import Exit, conclude, progress
 from mistakebound.runtime.limits import DEFAULT_TIMEOUT
 
 
@@ -12,11 +12,11 @@ def command(
     learner: options.Learner,
     out: Annotated[Path, typer.Option(metavar="DIR", help="The folder to fill, or to resume.")],
     concept_class: options.ConceptClass = None,
-    n: Annotated[str | None, typer.Option("-n", metavar="RANGE", help="Such as 4..8,16.")] = None,
-    k: Annotated[str | None, typer.Option("-k", metavar="RANGE", help="Values of k.")] = None,
-    t: Annotated[str | None, typer.Option("-t", metavar="RANGE", help="Blocks, for cover.")] = None,
-    m: Annotated[str | None, typer.Option("-m", metavar="RANGE", help="Wrong labels.")] = None,
-    rounds: Annotated[str | None, typer.Option(metavar="RANGE", help="Horizons.")] = None,
+    n: options.NRange = None,
+    k: options.KRange = None,
+    t: options.TRange = None,
+    m: options.MRange = None,
+    rounds: options.RoundsRange = None,
     jobs: Annotated[
         int | None, typer.Option(metavar="J", help="Local processes. Default: one for each core.")
     ] = None,
@@ -25,10 +25,7 @@ def command(
     ] = None,
     tie: options.Tie = None,
     bound: options.Bound = None,
-    param: Annotated[
-        list[str] | None,
-        typer.Option(metavar="NAME=VALUES", help="Such as alpha=1.5,2,3. Repeatable."),
-    ] = None,
+    param: options.ParamRanges = None,
     engine: options.Engine = "auto",
     ignore: options.Ignore = None,
     timeout: Annotated[
@@ -61,5 +58,4 @@ def command(
             ignore=ignore or (),
             progress=show,
         )
-    answer(str(result), result.to_json(), as_json=as_json)
-    return EXIT_OF_OUTCOME[result.outcome]
+    return conclude(result, as_json=as_json)
