@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 
 from mistakebound import BadInput, rule
+from mistakebound.comparison.pairs import Pair
 from mistakebound.comparison.run import compare
 from mistakebound_specs.game import left_after, play
 
@@ -96,6 +97,12 @@ def test_a_small_slip_is_found_at_a_large_size(learner, other):
     assert result.shortest == (len(result.witness) == 1)
 
 
+def test_graphs_whose_difference_does_not_replay_show_no_agreement(monkeypatch):
+    monkeypatch.setattr(Pair, "difference", lambda *arguments: None)
+    result = compare("winnow1", "winnow2", n=4, k=2, timeout=0.3)
+    assert (result.same, result.agreed) == (None, 0)
+
+
 def test_each_learner_gets_the_options_that_it_takes():
     assert compare(winnow(), "winnow2", n=3, k=1, params={"alpha": 3}).same is False
     with pytest.raises(BadInput, match="neither learner takes 'eta'"):
@@ -149,7 +156,7 @@ class Hedge:
 
 @pytest.mark.thorough
 def test_float_chances_match_fractions_and_an_ignored_field_is_a_condition():
-    options = {"n": 3, "rounds": 3, "params": {"beta": "1/3"}, "ignore": ["calls"]}
-    result = compare(Hedge, "randomised-weighted-majority", **options)
+    options = {"n": 3, "rounds": 3, "params": {"beta": "1/3"}, "ignore": iter(["calls"])}
+    result = compare("randomised-weighted-majority", Hedge, **options)
     assert (result.same, result.grade) == (True, "conditional")
     assert "1e-9" in str(result)

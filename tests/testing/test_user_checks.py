@@ -55,6 +55,11 @@ def test_a_false_bound_fails_with_a_regression_test_that_fails_too(learner, conc
     assert pasted["test_counterexample_stays_within_the_bound"]() == (bound + 1, bound)
 
 
+def test_a_false_bound_on_a_matrix_is_refuted_like_any_other():
+    with pytest.raises(AssertionError, match="'halving', YOUR_CLASS, n=4"):
+        assert_mistake_bound("halving", np.eye(4, dtype=int), bound=0)
+
+
 def test_an_undecided_search_is_not_a_pass():
     with pytest.raises(AssertionError, match="undecided, which is not a pass"):
         assert_mistake_bound("cover", n=7, k=2, t=7, bound=5, engine="guided", timeout=0.2)

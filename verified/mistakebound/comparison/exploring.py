@@ -1,6 +1,5 @@
 """The search of all sequences and the hunt take turns. For programs this runs under supervision."""
 
-from collections import deque
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -17,13 +16,14 @@ from mistakebound.runtime.limits import Deadline, OutOfTime, Progress
 from mistakebound_specs.game import Loss
 
 _SEARCHED_PER_TURN, _HUNTED_PER_TURN = 1000, 20  # rounds
-_SEARCHED_FOR_A_SHORTER = 300_000
+_SEARCHED_FOR_A_SHORTER = 300_000  # rounds, once the hunt has a witness
 _MOST_POSITIONS = 200_000  # in memory
 
 
 @dataclass
 class Findings:
-    """What holds if each program is what its graph says."""
+    """What holds if each program is what its graph says. The first four are `Comparison`'s, and
+    the lists have an entry for each learner."""
 
     witness: Difference | None = None
     closed: bool = False
@@ -36,7 +36,7 @@ class Findings:
 def explore(pair: Pair, seed: int, timeout: float, trusting: bool, progress: Progress) -> Findings:
     """Unless `trusting`, there is no graph, and a program is loaded anew for each game."""
     options = {} if trusting else {"lenient": True, "isolated": True}
-    problems = [watched(problem, seed, **options) for problem in (pair.first, pair.second)]
+    problems = [watched(problem, seed, **options) for problem in pair.problems]
     watches = list(map(watch_of, problems))
     explorer = _Explorer(Pair(*problems), seed, Deadline(timeout), progress)
     found, raised = explorer.found, None
@@ -65,19 +65,21 @@ class _Explorer:
         found, differences = self.found, self._hunt.differences()
         search = self._search() if searches else iter(())
         while found.witness is None and not found.closed:
-            deque(islice(search, _SEARCHED_PER_TURN), 0)
+            for _ in islice(search, _SEARCHED_PER_TURN):
+                pass
             if found.witness is None and not found.closed:
                 found.witness = next(filter(None, islice(differences, _HUNTED_PER_TURN)), None)
             found.games = self._hunt.games
             self._progress(f"no difference in {found.games:,} games")
         if found.witness is not None:
             found.witness = shrunk(self._pair, found.witness, self._deadline)
-            deque(search, 0)
+            for _ in search:  # it may find a shorter one, or that there is none
+                pass
 
     def _search(self) -> Iterator[None]:
         """It ends when it has the answer, or cannot hope to improve on the hunt's."""
         found, allowance = self.found, _SEARCHED_FOR_A_SHORTER
-        for learner, problem in enumerate((self._pair.first, self._pair.second)):
+        for learner, problem in enumerate(self._pair.problems):
             self.last_read = learner
             self.graphs.append(Graph(problem, self._deadline))
         shortest = Shortest(self._pair, self._step)
@@ -92,11 +94,12 @@ class _Explorer:
                 return
             yield None
         found.agreed = shortest.agreed
-        if shortest.difference is None:
-            found.closed = found.witness is None
-            found.agreed *= found.closed  # a graph that misses a replayed difference is false
-        elif (replayed := self._pair.difference(*shortest.difference)) is not None:
+        if shortest.difference is None and found.witness is None:
+            found.closed = True
+        elif shortest.difference and (replayed := self._pair.difference(*shortest.difference)):
             found.witness = shrunk(self._pair, replayed, self._deadline)
+        else:  # the graphs miss a real difference, or show a false one, so they show nothing
+            found.agreed = 0
 
     def _step(self, learner: int, state: int, x: int, y: int) -> tuple[int, Loss]:
         self.last_read = learner

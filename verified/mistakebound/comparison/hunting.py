@@ -30,8 +30,7 @@ class Hunt:
         """After each round, None or a replayed difference. It does not end."""
         pair, chance = self._pair, self._chance
         styles = chain(openings(chance), map(_restless, repeat(chance)))
-        problems = pair.first, pair.second
-        targets = [target_sampler(problem, self._deadline) for problem in problems]
+        targets = [target_sampler(problem, self._deadline) for problem in pair.problems]
         for number, style in zip(count(1), styles):
             # Every second game may be twice as long, every fourth four times, and so on.
             rounds = min(_FIRST_LENGTH * (number & -number), longest_game(pair.first))
@@ -48,10 +47,10 @@ class Hunt:
         self, leader: int, target: str, style: Style, rounds: int
     ) -> Generator[Difference | None, None, None]:
         pair = self._pair
-        problems = (pair.second, pair.first) if leader else (pair.first, pair.second)
+        leading, following = pair.problems[leader], pair.problems[1 - leader]
         concept = pair.first.concept_class.concept(target)
-        both = SideBySide(build(problems[0]), build(problems[1]), pair, concept)
-        arena = Arena(problems[0], lambda: both, self._deadline, asks_copies=self._asks_copies)
+        both = SideBySide(build(leading), build(following), pair, concept)
+        arena = Arena(leading, lambda: both, self._deadline, asks_copies=self._asks_copies)
         player = Player(match := Match(arena, target), self._chance)
         try:
             while len(match.moves) < rounds and (move := player.move(style)):
@@ -73,6 +72,7 @@ def _restless(chance: Random) -> Style:
 
 
 def shrunk(pair: Pair, difference: Difference, deadline: Deadline) -> Difference:
+    """The shrinker keeps each failure that it finds, so the last one is its result."""
     target = difference.first.target
 
     def failure(moves: list[Move]) -> list[Round] | None:

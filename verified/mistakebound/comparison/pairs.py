@@ -33,10 +33,14 @@ class Pair:
     first: Problem
     second: Problem
 
+    @property
+    def problems(self) -> tuple[Problem, Problem]:
+        return self.first, self.second
+
     @cached_property
     def tolerance(self) -> Loss:
         """A program's chances are floats, so they are not held to the last digit."""
-        learners = self.first.learner, self.second.learner
+        learners = (problem.learner for problem in self.problems)
         is_rounded = any(isinstance(each, Program) and each.gives_chances for each in learners)
         return ROUNDING if is_rounded else 0
 

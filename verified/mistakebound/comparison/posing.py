@@ -11,12 +11,8 @@ from mistakebound_specs.learners.built_in import BUILT_IN
 def make_pair(learner: object, other: object, concept_class: object, **options: Any) -> Pair:
     """The options are `make_problem`'s. Without a class, it is a built-in learner's own."""
     if concept_class is None:
-        built_in = [
-            BUILT_IN[name]
-            for name in (learner, other)
-            if isinstance(name, str) and name in BUILT_IN
-        ]
-        concept_class = next(filter(None, (each.own_class for each in built_in)), None)
+        names = (each for each in (learner, other) if isinstance(each, str) and each in BUILT_IN)
+        concept_class = next(filter(None, (BUILT_IN[name].own_class for name in names)), None)
     unused, unused_too = set[str](), set[str]()
     first = make_problem(learner, concept_class, unused=unused, **options)
     second = make_problem(other, concept_class, unused=unused_too, **options)

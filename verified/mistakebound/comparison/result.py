@@ -14,6 +14,7 @@ from mistakebound_specs.wording import game_text, number_text, plural
 
 _ROUNDS_AT_EACH_END = 20
 _WIDEST_EXAMPLE = 48
+_MOST_VARIABLES_NAMED = 8
 
 
 @dataclass(frozen=True, repr=False)
@@ -29,7 +30,9 @@ class Comparison(Report):
     @property
     def same(self) -> bool | None:
         """True only if that is shown for every legal sequence at this size. None is undecided."""
-        return False if self.witness is not None else self.closed or None
+        if self.witness is not None:
+            return False
+        return True if self.closed else None
 
     @property
     def shortest(self) -> bool:
@@ -39,32 +42,29 @@ class Comparison(Report):
     def grade(self) -> Grade:
         if self.same is None:
             return "tested"
-        is_assumed = self.same and any(problem.learner.conditions for problem in self._problems)
+        is_assumed = self.same and any(problem.learner.conditions for problem in self.pair.problems)
         return "conditional" if is_assumed else "exact"
 
     @property
     def assumptions(self) -> tuple[str, ...]:
         """Those of the claims about all sequences. A replayed witness needs none."""
-        learners = [problem.learner for problem in self._problems if self.closed or self.agreed]
+        learners = [problem.learner for problem in self.pair.problems if self.closed or self.agreed]
         named = (f"{each.name}: {assumed}" for each in learners for assumed in each.assumptions)
         return tuple(dict.fromkeys(named))
 
     @property
     def outcome(self) -> Outcome:
-        return "undecided" if self.same is None else "passed" if self.same else "failed"
-
-    @property
-    def _problems(self) -> tuple[Problem, Problem]:
-        return self.pair.first, self.pair.second
+        if self.same is None:
+            return "undecided"
+        return "passed" if self.same else "failed"
 
     def to_json(self) -> Json:
-        first, second = self._problems
+        first, second = self.pair.problems
         witness = None
         if self.witness is not None:
             witness = first.witness_to_json(self.witness.first)
-            witness["other_predictions"] = second.witness_to_json(self.witness.second)[
-                "predictions"
-            ]
+            other = second.witness_to_json(self.witness.second)
+            witness["other_predictions"] = other["predictions"]
             del witness["loop_start"]
         return {
             "problems": [first.to_json(), second.to_json()],
@@ -80,7 +80,7 @@ class Comparison(Report):
         }
 
     def __str__(self) -> str:
-        first, second = self._problems
+        first, second = self.pair.problems
         parts = [
             "\n".join(
                 printable(f"{letter}: {describe_problem(problem)}")
@@ -88,7 +88,10 @@ class Comparison(Report):
             )
         ]
         if self.witness is not None:
-            parts += [printable(f"Target: {self.witness.first.target}"), trace(self.witness, first)]
+            parts += [
+                printable(f"Target: {self.witness.first.target}"),
+                _trace(self.witness, first),
+            ]
         lines = [self._verdict()]
         if self.pair.tolerance:
             lines.append("Chances that differ by at most 1e-9 count as equal.")
@@ -103,15 +106,20 @@ class Comparison(Report):
             return f"Same: they always predict alike ({self.grade}: {scope})"
         agreed = f"alike on all sequences of up to {plural(self.agreed, 'round')}"
         if self.witness is not None:
-            rest = "; they predict " + agreed if self.agreed else "; a shorter sequence may exist"
-            how = "replayed on fresh learners" + ("; none is shorter" if self.shortest else rest)
-            return f"Different: in round {len(self.witness):,} ({self.grade}: {how})"
+            if self.shortest:
+                shorter = "none is shorter"
+            else:
+                shorter = (
+                    f"they predict {agreed}" if self.agreed else "a shorter sequence may exist"
+                )
+            how = f"{self.grade}: replayed on fresh learners; {shorter}"
+            return f"Different: in round {len(self.witness):,} ({how})"
         played = f"{plural(self.games, 'game')} with seed {self.seed}"
         played += f"; {agreed}" * (self.agreed > 0)
         return f"Undecided: no difference was shown (tested: {played})"
 
 
-def trace(difference: Difference, problem: Problem) -> str:
+def _trace(difference: Difference, problem: Problem) -> str:
     """The rounds as a table. A long or wide one is cut, and says so."""
     concept_class = problem.concept_class
     target, rows = concept_class.concept(difference.first.target), list[list[object]]()
@@ -121,11 +129,14 @@ def trace(difference: Difference, problem: Problem) -> str:
         example = str(concept_class.show(one.example))
         if len(example) > _WIDEST_EXAMPLE:  # a shrunk example has few ones, so name those
             on = [f"x{i}" for i, bit in enumerate(example, 1) if bit == "1"]
-            is_cut |= len(on) > 8
-            example = " ".join(on[:8]) + f" and {len(on) - 8:,} more" * (len(on) > 8) or "none on"
+            example = " ".join(on[:_MOST_VARIABLES_NAMED]) or "none on"
+            if len(on) > _MOST_VARIABLES_NAMED:
+                example += f" and {len(on) - _MOST_VARIABLES_NAMED:,} more"
+                is_cut = True
         label = f"{one.label} (wrong)" if one.label != target(one.example) else one.label
         rows.append([number, example, *(number_text(r.prediction) for r in (one, other)), label])
     if len(rows) > 3 * _ROUNDS_AT_EACH_END:
-        rows[_ROUNDS_AT_EACH_END:-_ROUNDS_AT_EACH_END], is_cut = [["..."] * 5], True
+        rows[_ROUNDS_AT_EACH_END:-_ROUNDS_AT_EACH_END] = [["..."] * len(rows[0])]
+        is_cut = True
     shown = table(["round", "example", "A predicts", "B predicts", "label"], rows)
     return shown + "\nThe trace is shortened. --json holds all of it." * is_cut

@@ -21,6 +21,7 @@ from mistakebound.search.opinion import second_opinion
 from mistakebound_specs.learners.program import Program
 
 _LEAST_TIME_TO_CONFIRM = 30.0  # seconds
+_LEAST_SHARE_TO_RETRY = 1 / 8  # of the time limit, since a doubt can come when that has run out
 
 
 def compare(
@@ -48,9 +49,10 @@ def compare(
     >>> result.same, len(result.witness), result.shortest
     (False, 3, True)
     """
+    seed = whole_number("seed", seed, least=0)
     Deadline(timeout)  # refuses a bad one before any program is loaded
     fields = ignore if isinstance(ignore, str) else tuple(ignore)  # each learner reads them
-    with Interpreter(seed := whole_number("seed", seed, least=0)) as host:
+    with Interpreter(seed) as host:
         pair = make_pair(
             learner,
             other,
@@ -65,9 +67,9 @@ def compare(
             ignore=fields,
             host=host,
         )
-        if any(isinstance(each.learner, Program) for each in (pair.first, pair.second)):
+        if any(isinstance(problem.learner, Program) for problem in pair.problems):
             return _compare_apart(pair, host, timeout, now_and_then(progress))
-    found = explore(pair, seed, timeout, True, now_and_then(progress))
+    found = explore(pair, seed, timeout, trusting=True, progress=now_and_then(progress))
     return Comparison(pair, seed, found.witness, found.closed, found.agreed, found.games)
 
 
@@ -87,11 +89,14 @@ def _compare_apart(pair: Pair, host: Interpreter, timeout: float, progress: Prog
     witness = None
     if not any(doubt.is_chance for doubt in doubts.values()):
         with Interpreter(seed) as anew:
-            found = explored(anew, max(deadline.remaining(), timeout / 8), trusting=False)
+            seconds = max(deadline.remaining(), _LEAST_SHARE_TO_RETRY * timeout)
+            found = explored(anew, seconds, trusting=False)
+        # There is no graph now. Only chance, or a run that does not replay, can void a witness.
         found.doubts = [doubt if doubt and doubt.is_chance else None for doubt in found.doubts]
         again = _doubts(pair, found, seed, deadline)
-        failed = {name: d for name, d in again.items() if d.is_chance or d.is_mismatch}
-        witness, doubts = None if failed else found.witness, doubts | failed
+        fatal = {name: d for name, d in again.items() if d.is_chance or d.is_mismatch}
+        witness = None if fatal else found.witness
+        doubts |= fatal
     notes = (
         f"{name} {doubt.cause}. So "
         + ("no run shows anything." if doubt.is_chance else "they cannot be shown to be the same.")
@@ -102,13 +107,11 @@ def _compare_apart(pair: Pair, host: Interpreter, timeout: float, progress: Prog
 
 def _doubts(pair: Pair, found: Findings, seed: int, deadline: Deadline) -> dict[str, Doubt]:
     """By the learner's name: what was seen while it played, or else in a second interpreter."""
-    problems, doubts = (pair.first, pair.second), found.doubts
+    problems, doubts = pair.problems, found.doubts
     if doubts[0] is not None and doubts[0] == doubts[1]:  # they share the coins and the clock
         return {"One of the programs": doubts[0]}
     if not any(doubts) and (found.witness is not None or any(found.models)):
-        runs = (
-            ([], []) if found.witness is None else ([found.witness.first], [found.witness.second])
-        )
+        runs = [[found.witness.first], [found.witness.second]] if found.witness else [[], []]
         timeout = max(deadline.remaining(), _LEAST_TIME_TO_CONFIRM)
         doubts = [
             second_opinion(problem, seed, timeout, model=model, witnesses=witnesses)

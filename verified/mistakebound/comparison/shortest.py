@@ -55,6 +55,7 @@ class Shortest:
         (one, other, wrong), targets, trail = visit
         ones = targets & self._splits.column(x)
         for y, fitting in ((0, targets ^ ones), (1, ones)):
+            # The targets for which y is a wrong label, while one is allowed.
             belied = targets ^ fitting if wrong < self._game.m else 0
             if not (able := fitting or belied):
                 continue

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterable
+from textwrap import indent
 from typing import Any
 
 from mistakebound.adversaries import first_to_exceed
@@ -9,13 +10,14 @@ from mistakebound.problems.posing import make_problem
 from mistakebound.problems.replay import replay_moves
 from mistakebound.problems.sequences import read_moves
 from mistakebound.results.report import describe_search
-from mistakebound.results.result import Result
+from mistakebound.results.result import Bound, Result
 from mistakebound.search.run import worst_case
 from mistakebound_specs.errors import BadInput
 from mistakebound_specs.game import Loss
 from mistakebound_specs.problem import Problem
 
-_MOST_PASTED_BITS = 200_000
+_MOST_PASTED_CHARACTERS = 200_000
+_CHARACTERS_OF_A_ROUND = 8  # besides the bits of its example
 
 
 def assert_mistake_bound(
@@ -73,38 +75,49 @@ def _regression_test(result: Result, learner: object, concept_class: object) -> 
     problem, bound = result.problem, result.bound
     assert bound is not None
     witness = first_to_exceed(result.counterexample or result.witness, bound.is_exceeded_by)
-    width = 8 if problem.concept_class.over_points else 8 + problem.n
-    if witness is None or len(witness.rounds) * width > _MOST_PASTED_BITS:
+    width = _CHARACTERS_OF_A_ROUND + (0 if problem.concept_class.over_points else problem.n)
+    if witness is None or len(witness.rounds) * width > _MOST_PASTED_CHARACTERS:
         return "The counterexample is too long to paste; store it with out=FILE."
-    written, target = problem.to_json(), problem.concept_class.concept(witness.target)
-    given = {name: written[name] for name in ("n", "k", "t", "tie", "rounds")}
-    given |= {"m": written["m"] if written["m"] or "m" in problem.params else None}
-    given["params"] = written["params"] or None
-    # A param that only the bound names would be refused without it.
-    given["bound"] = bound.expression if written["params"] and not bound.published else None
-    keywords = "".join(f", {name}={value!r}" for name, value in given.items() if value is not None)
-    named_class = _as_code(concept_class or problem.concept_class.name, "YOUR_CLASS")
+    target = problem.concept_class.concept(witness.target)
+    if concept_class is None:
+        concept_class = problem.concept_class.name
+    named_class = _as_code(concept_class, "YOUR_CLASS")
     arguments = [
-        f"{_as_code(learner, _own_name(problem))}, {named_class}{keywords}",
+        f"{_as_code(learner, _own_name(problem))}, {named_class}{_keywords(problem, bound)}",
         f"target={witness.target!r}",
         f"examples={[problem.concept_class.show(x) for x, _ in witness.moves]!r}",
     ]
     if any(y != target(x) for x, y in witness.moves):
         arguments.append(f"labels={[y for _, y in witness.moves]!r}")
     allowed = bound.limit + bound.slack
-    is_whole = allowed.denominator == 1
-    limit = allowed if is_whole else f"Fraction({allowed.numerator}, {allowed.denominator})"
-    return (
-        "A regression test to paste:\n\n"
-        "def test_counterexample_stays_within_the_bound():\n"
-        + "    from fractions import Fraction\n\n"
-        * (not is_whole)
-        + "    from mistakebound import count_mistakes\n\n"
-        "    mistakes = count_mistakes(\n"
-        + "".join(f"        {argument},\n" for argument in arguments)
-        + "    )\n"
-        f"    assert mistakes <= {limit}\n"
-    )
+    if allowed.denominator == 1:
+        imports, limit = [], str(allowed)
+    else:
+        imports, limit = ["from fractions import Fraction", ""], repr(allowed)
+    body = [
+        *imports,
+        "from mistakebound import count_mistakes",
+        "",
+        "mistakes = count_mistakes(",
+        *(f"    {argument}," for argument in arguments),
+        ")",
+        f"assert mistakes <= {limit}",
+    ]
+    head = "A regression test to paste:\n\ndef test_counterexample_stays_within_the_bound():\n"
+    return head + indent("\n".join(body), "    ") + "\n"
+
+
+def _keywords(problem: Problem, bound: Bound) -> str:
+    """The options that pose this problem again, each after a comma."""
+    written = problem.to_json()
+    given = {name: written[name] for name in ("n", "k", "t", "tie", "rounds")}
+    if written["m"] or "m" in problem.params:
+        given["m"] = written["m"]
+    if written["params"]:
+        given["params"] = written["params"]
+        if not bound.published:  # a param that only the bound names would be refused without it
+            given["bound"] = bound.expression
+    return "".join(f", {name}={value!r}" for name, value in given.items() if value is not None)
 
 
 def _own_name(problem: Problem) -> str:

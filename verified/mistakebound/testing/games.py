@@ -12,7 +12,7 @@ from mistakebound.adversaries.match import Arena, Match
 from mistakebound.adversaries.player import Player
 from mistakebound.adversaries.shrinking import shrink_failure
 from mistakebound.adversaries.styles import Style
-from mistakebound.learners.interface import OnlineLearner, from_vector, to_vector
+from mistakebound.learners.interface import OnlineLearner, Vector, from_vector, to_vector
 from mistakebound.problems.replay import build, play_round
 from mistakebound.results.report import describe_problem, trace
 from mistakebound.results.result import Bound
@@ -104,7 +104,7 @@ class GameMachine(Machine):
             self.require(self._own(self.learner).survives(target), "the target no longer survives")
         if self.bound is not None and self.bound.is_exceeded_by(total := self.match.total):
             expected = " expected" * self.problem.learner.gives_chances
-            self.require(False, f"{number_text(total)}{expected} mistakes exceed the bound")
+            raise AssertionError(f"{number_text(total)}{expected} mistakes exceed the bound")
 
     def require(self, holds: object, otherwise: str) -> None:
         __tracebackhide__ = True
@@ -115,9 +115,12 @@ class GameMachine(Machine):
         """Before the first round, those that ask about a round are left out."""
         __tracebackhide__ = True
         match = self.match
-        read = (lambda x: int(x[0])) if match.concept_class.over_points else from_vector
-        of_game: dict[str, Callable[[], object]] = {
-            "target": lambda: lambda x: match.target(read(x)),
+
+        def target(x: Vector) -> int:
+            return match.target(int(x[0]) if match.concept_class.over_points else from_vector(x))
+
+        of_game: dict[str, Callable[[], object]] = {  # each is worked out only if it is wanted
+            "target": lambda: target,
             "history": lambda: [(match.vector(x), y) for x, y in match.moves],
             "mistakes": lambda: match.total,
             "left": lambda: match.game.m,
@@ -141,9 +144,10 @@ class _Story:
     def __repr__(self) -> str:
         problem, bound = self._kind.problem, self._kind.bound
         witness = shrink_failure(problem, self._witness, self._failure, Deadline(math.inf))
-        self._failure(witness.moves)
+        self._failure(witness.moves)  # for the cause of this game's failure
         limit = "" if bound is None else f", bound {number_text(bound.limit)}"
         heading = f"{describe_problem(problem)}{limit}, target {witness.target}"
+        # The trace's last line points to --json and --out, which a test does not have.
         shown, is_cut, _ = trace(witness, problem).partition("\nThe trace is shortened.")
         lines = [printable(heading), shown, printable(self._cause)]
         if is_cut and len(witness.rounds) * problem.n <= _MOST_BITS_SHOWN:

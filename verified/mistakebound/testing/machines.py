@@ -32,7 +32,7 @@ from mistakebound_specs.problem import Problem
 MAX_BOUND = 100_000  # a run must be able to make one mistake more than the bound
 _STEPS = 30
 _ROUNDS_WITHOUT_A_BOUND = 1000  # in one step
-_HUNTING_PER_RUN = 4  # items of `hunt`
+_HUNTING_PER_RUN = 4  # how many of the results that `hunt` yields are awaited, for each run
 
 Kind = TypeVar("Kind", bound=GameMachine)
 
@@ -58,10 +58,13 @@ def machine_for(
     seed = None if seed is None else whole_number("seed", seed, least=0)
     # Not every round of the adversary's is a whole mistake.
     longest = _ROUNDS_WITHOUT_A_BOUND if bound is None else 4 * max(int(bound.limit), 0) + 64
+    # Machines are made as a test file is imported, so the work waits for the first game.
     targets = cache(lambda: target_sampler(problem, Deadline(math.inf)))
     hunted = cache(lambda: _hunted(problem, bound, runs * _HUNTING_PER_RUN, seed))
     lies = st.sampled_from([False] * 7 + [True]) if problem.game.m else st.just(False)
     earlier = st.integers(0, longest)
+    # A game opens with the hunt's best game or a start of it, with the adversary in one of its
+    # opening styles or in any style, or with nothing.
     ways_to_open = [*["hunted", "branch"] * hunts, "pure", "pure", "any", "any", "none"]
 
     class Rules(base):  # type: ignore[valid-type,misc]
@@ -69,21 +72,18 @@ def machine_for(
         @initialize(opening=st.sampled_from(ways_to_open), seed=strategies.seeds)
         def choose_target(self, opening: str, seed: int) -> None:
             __tracebackhide__ = True
-            chance, moves = Random(seed), []
+            chance = Random(seed)
             if opening in ("hunted", "branch") and (best := hunted()) is not None:
                 self.begin(best.target, seed)
-                moves = best.moves[
-                    : None if opening == "hunted" else chance.randrange(len(best.moves))
-                ]
+                end = None if opening == "hunted" else chance.randrange(len(best.moves))
+                for x, y in best.moves[:end]:
+                    self.play(x, y)
             else:
                 self.begin(targets()(chance), seed)
-            for x, y in moves:
-                self.play(x, y)
-            if opening != "none":
-                style = (
-                    chance.choice([*openings(chance)]) if opening == "pure" else Style.draw(chance)
-                )
-                self.provoke(longest, style)
+            if opening == "pure":
+                self.provoke(longest, chance.choice([*openings(chance)]))
+            elif opening != "none":
+                self.provoke(longest, Style.draw(chance))
 
         @rule(x=strategies.examples(concept_class), lie=lies)
         def random_example(self, x: int, lie: bool) -> None:
