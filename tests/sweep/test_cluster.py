@@ -1,4 +1,4 @@
-"""A real Dask scheduler with two worker processes, on loopback."""
+"""A real Dask scheduler and its worker processes, on loopback."""
 
 import subprocess
 import sys
@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 
-from mistakebound import recheck
+from mistakebound import BadInput, recheck
 from mistakebound.problems.posing import make_problem
 from mistakebound.sweep.cell import Options
 from mistakebound.sweep.parcel import pack
@@ -21,16 +21,20 @@ Client = pytest.importorskip("distributed").Client
 
 ELIMINATION = (Path(__file__).parents[2] / "examples/elimination.py").read_text()
 LOOPBACK = "--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"
+WITHOUT_US = "import sys; sys.modules['mistakebound'] = None; "
+OLDER = "import mistakebound.version as v; v.__version__ = '0.0.1'; "
 
 
 @contextmanager
-def running(home, workers, lacking=None):
-    """The scheduler's address and the workers, whose folder holds none of the user's files."""
+def running(home):
+    """A client of the scheduler, and a function that starts a worker after a line of Python.
+
+    Their folder holds none of the user's files, and the scheduler has no mistakebound.
+    """
     with ExitStack() as stack:
 
-        def dask(*arguments):
-            hiding = "import sys; sys.modules['mistakebound'] = None; " * (arguments[0] == lacking)
-            program = f"{hiding}from dask.cli import run_cli; run_cli()"
+        def dask(first, *arguments):
+            program = f"{first}from dask.cli import run_cli; run_cli()"
             command = [sys.executable, "-c", program, *arguments, *LOOPBACK]
             command += ["--scheduler-file", "scheduler.json"]
             process = subprocess.Popen(command, cwd=home, stderr=subprocess.DEVNULL)
@@ -38,35 +42,52 @@ def running(home, workers, lacking=None):
             stack.callback(process.kill)
             return process
 
-        dask("scheduler", "--port", "0")
-        options = "--nthreads", "1", "--no-nanny", "--local-directory", str(home)
-        workers = [dask("worker", *options) for _ in range(workers)]
+        def start_worker(first=""):
+            return dask(first, "worker", "--nthreads=1", "--no-nanny", f"--local-directory={home}")
+
+        dask(WITHOUT_US, "scheduler", "--port", "0")
         end = time.monotonic() + 120
         while not (home / "scheduler.json").exists():
             assert time.monotonic() < end
             time.sleep(0.05)
         with Client(scheduler_file=str(home / "scheduler.json"), set_as_default=False) as client:
-            client.wait_for_workers(len(workers), timeout=120)
-            address = client.scheduler.address
-        yield address, workers
+            yield client, start_worker
 
 
 @pytest.fixture
 def cluster(tmp_path_factory):
-    with running(tmp_path_factory.mktemp("cluster"), workers=2) as started:
-        yield started
+    with running(tmp_path_factory.mktemp("cluster")) as (client, start_worker):
+        workers = [start_worker(), start_worker()]
+        client.wait_for_workers(2, timeout=120)
+        yield client.scheduler.address, workers
 
 
-@pytest.mark.parametrize(
-    "lacking", ["worker", pytest.param("scheduler", marks=pytest.mark.thorough)]
-)
-def test_a_process_without_mistakebound_is_named_before_any_work(cli, tmp_path, lacking):
-    with running(tmp_path, workers=1, lacking=lacking) as (address, [worker]):
+def test_a_worker_without_mistakebound_is_named_and_lives_on(cli, tmp_path):
+    with running(tmp_path) as (client, start_worker):
+        worker, address = start_worker(WITHOUT_US), client.scheduler.address
         run = cli("sweep", "gauss", "-n2", "-k1", "--scheduler", address, "--out", tmp_path / "out")
-        assert run.refused(f"the Dask {lacking}")
-        assert "needs mistakebound" in run.err
-        assert worker.poll() is None
-    assert not (tmp_path / "out").exists()
+        [name] = client.nthreads()
+        assert (run.status, run.out, worker.poll()) == (2, "", None)
+    assert run.err.splitlines()[-1].startswith(f"error: the Dask worker at {name} needs mistakeb")
+
+
+@pytest.mark.thorough
+@pytest.mark.parametrize(
+    ("first", "cause"), [(WITHOUT_US, "importing it"), (OLDER, "it has 0.0.1")]
+)
+def test_a_worker_that_joins_late_is_checked_too(tmp_path, first, cause):
+    with running(tmp_path) as (client, start_worker):
+        workers = [start_worker()]
+
+        def replace_the_worker(message):
+            if "0 of 2 cells" in message:  # the sweep has seen a sound cluster
+                workers[0].kill()
+                workers.append(start_worker(first))
+
+        options = {"scheduler": client.scheduler.address, "progress": replace_the_worker}
+        with pytest.raises(BadInput, match=f"the Dask worker at .* but {cause}"):
+            run_sweep("gauss", n="2..3", k=1, **options, out=tmp_path / "out")
+        assert workers[1].poll() is None
 
 
 def lose_a_worker(cluster, folder, sizes, half):
@@ -137,8 +158,6 @@ def test_a_module_is_sent_too_and_a_worker_that_differs_is_refused(tmp_path, mon
     source = {**problem.learner.source, "libraries": "numpy 0.1"}
     elsewhere = replace(problem, learner=replace(problem.learner, source=source))
     assert "not numpy 0.1" in search_remotely(elsewhere, parcel, options, 60)
-    older = Options(None, "auto", 0, tool="0.0.1")
-    assert "the sweep has 0.0.1" in search_remotely(problem, parcel, older, 60)
 
 
 @pytest.mark.parametrize("address", ["", "tcp://127.0.0.1:port"])

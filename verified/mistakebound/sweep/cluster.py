@@ -1,21 +1,23 @@
 """Searching cells on a Dask cluster, which reschedules those of a worker that it loses."""
 
 import logging
-import pkgutil
+import pickle
 from collections.abc import Generator, Iterator, Mapping
 from concurrent.futures import CancelledError
 from contextlib import closing, contextmanager
+from functools import partial
+
+import cloudpickle
 
 from mistakebound.runtime.limits import Progress
 from mistakebound.sweep.cell import Answer, Options
 from mistakebound.sweep.parcel import pack
 from mistakebound.sweep.remote import search_remotely
-from mistakebound.version import __version__
 from mistakebound_specs.errors import BadInput, quoted
 from mistakebound_specs.problem import Problem
 
 try:
-    from distributed import Client, as_completed
+    from distributed import Client, as_completed, get_worker
     from distributed.utils import silence_logging_cmgr
 except ImportError:
     raise BadInput('--scheduler needs Dask: pip install "dask[distributed]"') from None
@@ -30,30 +32,10 @@ def connected(scheduler: str, progress: Progress) -> Iterator[Client]:
         silence_logging_cmgr(logging.CRITICAL),
         closing(_connect(scheduler)) as client,
     ):
-        _require_installed(client, progress)
+        if not client.nthreads():
+            progress("waiting for a worker to join the cluster")
+            client.wait_for_workers(1)
         yield client
-
-
-def _require_installed(client: Client, progress: Progress) -> None:
-    """A process that cannot unpickle a task exits, and its sweep would wait for ever. This asks
-    through a function of the standard library, which each of them has."""
-    question = pkgutil.resolve_name, f"{search_remotely.__module__}:__version__"
-    try:
-        answer = client.run_on_scheduler(*question)
-    except Exception as error:
-        answer = error
-    _require_this_release("the Dask scheduler", answer)
-    if not client.nthreads():
-        progress("waiting for a worker to join the cluster")
-        client.wait_for_workers(1)
-    for address, answer in sorted(client.run(*question, on_error="return").items()):
-        _require_this_release(f"the Dask worker at {address}", answer)
-
-
-def _require_this_release(who: str, answer: object) -> None:
-    if answer != __version__:
-        has = f"it has {answer}" if isinstance(answer, str) else f"importing it gives: {answer}"
-        raise BadInput(f"{who} needs mistakebound {__version__} installed, but {has}")
 
 
 def _connect(scheduler: str) -> Client:
@@ -71,17 +53,34 @@ def search_on_cluster(
     options: Options,
     timeout: float,
 ) -> Generator[tuple[str, Answer], None, None]:
-    """Each cell's answer as it arrives."""
+    """Each cell's answer as it arrives. Raises BadInput at a worker that lacks this release."""
     if not problems:
         return
-    parcel = pack(next(iter(problems.values())))
-    names = {
-        client.submit(search_remotely, problem, parcel, options, timeout, pure=False): name
-        for name, problem in problems.items()
-    }
+    parcel, release = pack(next(iter(problems.values()))), options.tool
+
+    # A Dask process that cannot unpickle a task exits, and the sweep would wait for ever. So a
+    # task names nothing of ours: a nested function is sent whole, and its cell is sent as bytes.
+    def check_and_search(cell: bytes) -> object:
+        try:
+            from mistakebound.version import __version__ as installed
+        except Exception as error:
+            has = f"importing it gives: {error}"
+        else:
+            if installed == release:
+                return pickle.loads(cell)()
+            has = f"it has {installed}"
+        who = f"the Dask worker at {get_worker().address}"
+        raise ImportError(f"{who} needs mistakebound {release} installed, but {has}")
+
+    names = {}
+    for name, problem in problems.items():
+        cell = cloudpickle.dumps(partial(search_remotely, problem, parcel, options, timeout))
+        names[client.submit(check_and_search, cell, pure=False)] = name
     for future in as_completed(list(names), loop=client.loop):
         try:
             answer = future.result()
+        except ImportError as error:  # that worker would take most of the cells, and fail them
+            raise BadInput(str(error)) from None
         except CancelledError:
             answer = "the scheduler cancelled it, or the connection to the scheduler was lost"
         except Exception as error:

@@ -10,7 +10,6 @@ from mistakebound.programs.resolve import UserLearner, resolve_learner
 from mistakebound.runtime.supervisor import Interpreter
 from mistakebound.sweep.cell import Answer, Options, search_cell
 from mistakebound.sweep.parcel import Parcel
-from mistakebound.version import __version__
 from mistakebound_specs.errors import BadInput, MistakeboundError
 from mistakebound_specs.problem import Problem
 
@@ -21,8 +20,6 @@ _one_at_a_time = threading.Lock()
 def search_remotely(
     problem: Problem, parcel: Parcel | None, options: Options, timeout: float
 ) -> Answer:
-    if options.tool != __version__:
-        return f"the worker has mistakebound {__version__}, and the sweep has {options.tool}"
     with _one_at_a_time, tempfile.TemporaryDirectory() as scratch:
         if parcel is None:
             return search_cell(problem, options, timeout)
