@@ -15,19 +15,21 @@ from mistakebound_specs.game import Game, Loss
 # Work is counted, not timed, so that the same search always gives the same report.
 _STEPS = 2**20
 _STEPS_IN_A_CHECK = 128
+_CELLS_IN_A_STEP = 16
+_MOST_WEIGHT, _MOST_N = 16, 2**12  # past these, even counting the concepts can be slow
 
 
 @lru_cache(maxsize=64)
 def best_possible(concept_class: ConceptClass, game: Game, *, randomised: bool) -> Loss | None:
     """The least worst case of any learner in this game, if it is quick to get."""
-    if game.m > MAX_M or concept_class.weight > 16 or concept_class.n > 2**12:
+    if game.m > MAX_M or concept_class.weight > _MOST_WEIGHT or concept_class.n > _MOST_N:
         return None
     width = concept_class.n if isinstance(concept_class, Counting) else concept_class.domain_size()
     if width > _STEPS or (cells := concept_class.count() * width) > _STEPS:
         return None
     # A check comes once for each set of members, and costs about a pass over the class's table.
     to_list = 0 if isinstance(concept_class, Counting) else 2 * concept_class.count()
-    allowance = Allowance(to_list + _STEPS // (_STEPS_IN_A_CHECK + cells // 16))
+    allowance = Allowance(to_list + _STEPS // (_STEPS_IN_A_CHECK + cells // _CELLS_IN_A_STEP))
     try:
         return _best(concept_class, game, randomised, allowance)
     except (OutOfTime, BadInput, RecursionError):
@@ -56,13 +58,12 @@ def _within(rounds: int, positions: Positions[Any], deadline: Deadline) -> Loss:
         if left == 0:
             return 0
         lowered, options = positions.lowered(position), list[Loss]([0])
-        if (
-            positions.counts(lowered)[0]
-            and positions.unanimous(position, None, deadline) is not None
-        ):
+        is_legal = positions.counts(lowered)[0] > 0  # a label with which every concept disagrees
+        if is_legal and positions.unanimous(position, None, deadline) is not None:
             options.append(1 + value(lowered, left - 1))
         for _, after_0, after_1 in positions.splits(position, None, deadline):
             options.append(Fraction(1 + value(after_0, left - 1) + value(after_1, left - 1), 2))
         return max(options)
 
+    # Each useful round costs some concept a life, so no more rounds than lives are needed.
     return value(positions.start, min(rounds, sum(positions.counts(positions.start))))

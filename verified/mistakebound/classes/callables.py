@@ -121,7 +121,7 @@ def class_of(given: object, title: str, n: int | None, k: int | None) -> Concept
     for i in range(n):
         cube[:, i] = np.arange(1 << n) >> i & 1
     rows = tuple((name, called.labels(name, cube)) for name in called.names())
-    step = len(cube) // _CALLS_REPEATED | 1
+    step = len(cube) // _CALLS_REPEATED | 1  # odd, so that the first variables vary too
     for name, row in rows:
         if called.labels(name, cube[::-step]) != row[::-step]:
             raise BadInput(
@@ -150,7 +150,7 @@ def _named(given: object, title: str) -> tuple[tuple[str, Function], ...]:
     if hasattr(given, "__array__"):  # iterating over a data frame would give its columns' names
         given = np.atleast_1d(np.asarray(given)).tolist()
     elif isinstance(given, Set):  # its own order changes from run to run
-        given = sorted(given, key=_in_any_run)
+        given = sorted(given, key=_stable_key)
     assert isinstance(given, Iterable)
     with _running(title):
         items: list[Any] = list(islice(given, MAX_CONCEPTS + 1))
@@ -167,7 +167,7 @@ def _named(given: object, title: str) -> tuple[tuple[str, Function], ...]:
     return tuple(zip(names, items, strict=True))
 
 
-def _in_any_run(concept: object) -> str:
+def _stable_key(concept: object) -> str:
     members = sorted(map(repr, concept)) if isinstance(concept, Set) else concept
     return str(getattr(concept, "__name__", members))
 

@@ -45,13 +45,15 @@ class _Search:
         self.n, self.k, self.size = concept_class.n, concept_class.weight, size
         self.join = np.bitwise_xor if concept_class.kind == "parity" else np.bitwise_or
         self.deadline = deadline
+        # How many joins of at most k columns there are, by the number of columns.
         self.subsets = [par_size(m, self.k) for m in range(self.n + 1)]
 
     def run(self) -> list[int] | None:
         words = np.arange(1 << self.size, dtype=np.int64)
         weights = np.bitwise_count(words)
         units = [1 << row for row in range(self.size)]
-        return self._extend(units, weights, words[weights > 1], (len(words) - 1,))
+        all_rows_alike = (len(words) - 1,)
+        return self._extend(units, weights, words[weights > 1], all_rows_alike)
 
     def _extend(
         self, columns: list[int], needs: NDArray[np.uint8], candidates: Words, cells: Cells
@@ -89,6 +91,8 @@ class _Search:
     ) -> Iterator[tuple[int, Words]]:
         """Each next column, best first, with what may follow it, while a cover is in reach."""
         left = self.n - used
+        # Joins that use two or more of the columns to come are assumed to cover a word each. The
+        # gains of single columns must make up the rest.
         with_one_new = left * (self.subsets[used + 1] - self.subsets[used])
         with_more_new = self.subsets[self.n] - self.subsets[used] - with_one_new
         wanted = int(np.count_nonzero(uncovered)) - with_more_new

@@ -53,6 +53,7 @@ def _rows_of_sets(sets: list[Set[Any]], title: str, n: int | None) -> list[str]:
             order = sorted(points)
         except TypeError:
             raise BadInput(f"the points of {title} have no order: number them from 0") from None
+    # It is cut first because `len` overflows on a range up to a point such as 10**30.
     if len(sets) * len(order[:MAX_TABLE_CELLS]) >= MAX_TABLE_CELLS:
         raise BadInput(f"{title} is over the limit of {MAX_TABLE_CELLS:,} concepts times points")
     return ["".join("01"[point in concept] for point in order) for concept in sets]

@@ -29,6 +29,7 @@ from mistakebound_specs.errors import BadInput, quoted
 
 MAX_MEMBERS = 2**17
 _QUIET_SECONDS = 1.0
+_SHARE_BEFORE_GAMES = 0.3  # of the time: the games with wrong labels or coins are much harder
 
 
 def dimension(
@@ -60,11 +61,13 @@ def dimension(
         check_writable(out, "dimension")
     given = read_params(params, ())
     resolved, used = resolve_class(concept_class, n, k, given)
-    for name in given.keys() - used:
-        raise BadInput(f"the class {resolved.name} takes no param {quoted(name)}")
-    result = _dimensions(resolved, deadline.portion(0.3 if m or randomised else 1), progress)
+    if unused := given.keys() - used:
+        raise BadInput(f"the class {resolved.name} takes no param {quoted(min(unused))}")
     if m or randomised:
+        result = _dimensions(resolved, deadline.portion(_SHARE_BEFORE_GAMES), progress)
         result = _with_guarantees(result, m, randomised, deadline, progress)
+    else:
+        result = _dimensions(resolved, deadline, progress)
     if out is not None:
         result = replace(result, notes=tuple(store_certificate(out, result.certificate())))
     return result
@@ -73,6 +76,7 @@ def dimension(
 def _dimensions(
     concept_class: ConceptClass, deadline: Deadline, progress: Progress
 ) -> DimensionResult:
+    """The two searches take turns, so that a hard one cannot use up the time of an easy one."""
     search = _Search(concept_class)
     for narrow in (search.deepen_tree, search.grow_set):  # enough for most classes
         narrow(deadline.portion(0.2, at_most=_QUIET_SECONDS), silent)

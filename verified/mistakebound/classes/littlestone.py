@@ -8,7 +8,8 @@ from mistakebound.runtime.limits import Deadline
 from mistakebound_specs.classes import ConceptClass
 
 _MEMORY_BYTES = 2**28
-_BYTES_PER_ENTRY = 200
+_BYTES_PER_ENTRY = 200  # besides its mask
+_BITS_PER_BYTE = 7  # Python keeps 30 bits of an int in 4 bytes
 
 
 class Tree(NamedTuple):
@@ -28,25 +29,24 @@ class Littlestone:
     What one question finds out is kept for the next. Methods raise OutOfTime at their deadline.
     """
 
-    def __init__(self, concept_class: ConceptClass, deadline: Deadline | None = None) -> None:
-        self.splits = splits_of(concept_class, deadline or NO_DEADLINE)
+    def __init__(self, concept_class: ConceptClass, deadline: Deadline = NO_DEADLINE) -> None:
+        self.splits = splits_of(concept_class, deadline)
         self._deepest: dict[int, Tree] = {}
-        self._too_deep: dict[int, int] = {}
-        self._capacity = _MEMORY_BYTES // (
-            _BYTES_PER_ENTRY + self.splits.everyone.bit_length() // 7
-        )
+        self._too_deep: dict[int, int] = {}  # a depth at which these members have no tree
+        mask_bytes = self.splits.everyone.bit_length() // _BITS_PER_BYTE
+        self._capacity = _MEMORY_BYTES // (_BYTES_PER_ENTRY + mask_bytes)
 
-    def of(self, members: int, deadline: Deadline | None = None) -> int:
+    def of(self, members: int, deadline: Deadline = NO_DEADLINE) -> int:
         """The dimension of these members, and -1 if there are none."""
         return max((tree.depth for tree in self.deepening(members, deadline)), default=-1)
 
-    def deepening(self, members: int, deadline: Deadline | None = None) -> Iterator[Tree]:
+    def deepening(self, members: int, deadline: Deadline = NO_DEADLINE) -> Iterator[Tree]:
         """Ever deeper trees for the members. If it runs to its end, the last is a deepest one."""
         cells = self.splits.first_cells if members == self.splits.everyone else None
         tree = self._deepest.get(members, LEAF) if members else None
         while tree is not None:
             yield tree
-            tree = self._tree(members, tree.depth + 1, cells, None, deadline or NO_DEADLINE)
+            tree = self._tree(members, tree.depth + 1, cells, None, deadline)
 
     def _tree(
         self, members: int, depth: int, cells: Cells, parent: Batch | None, deadline: Deadline

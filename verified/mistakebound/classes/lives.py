@@ -119,6 +119,7 @@ class Experts:
         return list(product(*ranges))[1:-1]
 
     def example(self, position: Counts, after_1: Counts) -> int:
+        """Of each run of experts with equal lives, those who keep them after the label 1 say 1."""
         return sum(
             (1 << b) - (1 << a) for a, b in zip(self.lowered(position), after_1, strict=True)
         )

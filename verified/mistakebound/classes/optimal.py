@@ -132,6 +132,7 @@ class Randomised(Optimum):
         self._size, self._masks, self._one = counts[0], len(counts), 1 << sum(counts)
         self._experts = Experts(self._size, self._masks - 1)
         self._of_experts: dict[Hashable, int] = {}
+        # An upper bound for each position. It starts as the value of as many experts.
         self._most = _Table(lambda position: self._of_experts[positions.counts(position)])
         self._settled: set[Hashable] = set()  # the positions whose bound is their value
         self.lower, self.upper = 0, Deterministic(positions).upper
@@ -151,7 +152,7 @@ class Randomised(Optimum):
             best, self.moves[counts] = self._one + self._of_experts[lowered], (0, (lowered,))
         onward = self._experts.onward(counts, deadline)
         values = list(map(self._of_experts.__getitem__, onward))
-        totals = list(map(add, values, reversed(values)))
+        totals = list(map(add, values, reversed(values)))  # over the two labels of each split
         if totals and (worth := (self._one + max(totals)) // 2) > best:
             i = totals.index(max(totals))
             x = self._experts.example(counts, onward[i])

@@ -22,15 +22,11 @@ def describe_dimension(result: DimensionResult) -> str:
         evidence.append("--json and --out hold both in full, with a concept for every labelling.")
     elif tree.depth > 0:
         evidence += ["", _paths(tree, concept_class)]
-    counting = result.size.bit_length() - 1
-    reasons = {counting: "the counting bound"}
+    counting = {result.size.bit_length() - 1: "the counting bound"}
+    by_tree = {result.tree_upper: "the Littlestone dimension"}
     conclusions = [
-        _value(
-            "VC",
-            result.vc_interval,
-            {result.tree_upper: "the Littlestone dimension"} | reasons,
-        ),
-        _value("Littlestone", result.noiseless_interval, reasons),
+        _value("VC", result.vc_interval, by_tree | counting),
+        _value("Littlestone", result.noiseless_interval, counting),
     ]
     for sort, game in (
         ("deterministic", result.with_wrong_labels),
@@ -73,6 +69,7 @@ def _guarantee(sort: str, interval: tuple[Loss, Loss], m: int) -> str:
 
 
 def _value(name: str, interval: tuple[int, int], reasons: dict[int, str]) -> str:
+    """`reasons` has the upper bounds that need no search, by their values."""
     lower, upper = interval
     if lower < upper:
         return f"{name} dimension: in [{lower}, {upper}] (tested: open when the time ran out)"

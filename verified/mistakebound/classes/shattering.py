@@ -12,7 +12,7 @@ def shattered_set(splits: Splits, size: int, deadline: Deadline) -> list[int] | 
     """So many examples that the class labels in every way, if there are any."""
     everyone = splits.everyone
     domain = range(splits.concept_class.domain_size())
-    if splits.concept_class.homogeneous:
+    if splits.concept_class.homogeneous:  # any points will do as well as the first
         domain = domain[:size]
     candidates = [(x, splits.column(x)) for x in domain]
     if splits.first_cells is None:  # an example is as good as one with equal or opposite labels

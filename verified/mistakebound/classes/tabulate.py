@@ -10,6 +10,8 @@ from mistakebound.runtime.limits import Deadline
 from mistakebound_specs.classes import ConceptClass, CubeTable
 from mistakebound_specs.parities import from_bits
 
+_BYTES_AT_ONCE = 2**13  # between two looks at the deadline
+
 
 def distinct_rows(concept_class: ConceptClass, deadline: Deadline) -> dict[str, int]:
     """`concept_class.table`, but quickly and within a deadline."""
@@ -28,7 +30,7 @@ def transpose(rows: Iterable[int], width: int, deadline: Deadline) -> list[int]:
     joined = b"".join(row.to_bytes(size, "little") for row in rows)
     packed = np.frombuffer(joined, np.uint8).reshape(-1, size)
     columns: list[int] = []
-    step = max(1, 2**13 // len(packed))
+    step = max(1, _BYTES_AT_ONCE // len(packed))
     for start in range(0, size, step):
         deadline.check()
         bits = np.unpackbits(packed[:, start : start + step], axis=1, bitorder="little")

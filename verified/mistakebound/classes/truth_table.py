@@ -10,7 +10,7 @@ import sys
 from functools import lru_cache
 from itertools import pairwise
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, NoReturn
 
 from mistakebound_specs.classes import PointTable
 from mistakebound_specs.errors import BadInput, quoted
@@ -85,20 +85,15 @@ def _concepts(rows: list[_Row]) -> tuple[tuple[str, str], ...]:
     if start is None:
         raise BadInput("no row of labels: write 0 and 1, or TRUE and FALSE, in separate cells")
     used = sorted({i for row in rows[start:] for i, cell in enumerate(row.cells) if cell})
-    start += start + 1 < len(rows) and _numbers_the_points(rows[start], used)
+    if start + 1 < len(rows) and _numbers_the_points(rows[start], used):
+        start += 1
     header, body = _header(rows[:start], used), rows[start:]
     names = _column_of_names(used, header, body)
     if header is None and start and names == used[0] and len(rows[start - 1].cells) > used[-1]:
         raise rows[start - 1].fault(
             f"is this a title, or a concept without labels? {_ADD_A_HEADER}"
         )
-    headed = [i for i, cell in enumerate(header.cells) if cell and i > used[0]] if header else []
-    points = sorted({*used, *headed} - {names})
-    if header is not None and header.cell(points[-1] if points else 0):
-        for column in (i for i in points if not header.cell(i)):
-            raise header.fault("a heading is missing, or else this is no header", column)
-    if not points:
-        raise BadInput("there is a column of names, but no column of labels")
+    points = _columns_of_points(used, header, names)
     concepts: dict[str, str] = {}
     for number, row in enumerate(body, 1):
         name = f"c{number}" if names is None else row.cell(names)
@@ -117,10 +112,25 @@ def _concepts(rows: list[_Row]) -> tuple[tuple[str, str], ...]:
     return tuple(concepts.items())
 
 
+def _columns_of_points(used: list[int], header: _Row | None, names: int | None) -> list[int]:
+    """A column with a heading counts even if it is empty, so that its missing labels are noticed."""
+    headed = [i for i, cell in enumerate(header.cells) if cell and i > used[0]] if header else []
+    points = sorted({*used, *headed} - {names})
+    if header is not None and header.cell(points[-1] if points else 0):
+        for column in points:
+            if not header.cell(column):
+                raise header.fault("a heading is missing, or else this is no header", column)
+    if not points:
+        raise BadInput("there is a column of names, but no column of labels")
+    return points
+
+
 def _numbers_the_points(row: _Row, used: list[int]) -> bool:
     """Whether it is a header such as 0, 1, 2, 3. One slip in a row of labels must not make one."""
     corner, *cells = (row.cell(i) for i in used)
-    cells = [cell for cell in [corner] * corner[:1].isdigit() + cells if cell]
+    if corner[:1].isdigit():  # there is no column of names
+        cells.insert(0, corner)
+    cells = list(filter(None, cells))
     if not all(re.fullmatch(r"[0-9]{1,9}(\.[0-9]+)?", cell) for cell in cells):
         return False
     is_plain = _OVER_NAMES.fullmatch(corner) or sum(not _is_label(cell) for cell in cells) > 1
@@ -143,32 +153,41 @@ def _header(above: list[_Row], used: list[int]) -> _Row | None:
 
 def _column_of_names(used: list[int], header: _Row | None, body: list[_Row]) -> int | None:
     """The first or the last column, if its heading says so or its cells cannot be slips."""
-    for column in (used[0], used[-1]):
-        cells = [row.cell(column) for row in body if row.cell(column)]
-        others = [cell for cell in cells if not _is_label(cell)]
-        is_text = all(re.search(r"[^\W\d]", cell) for cell in others) and others == cells
-        if column != used[0]:
-            return column if is_text and len(set(cells)) == len(body) > 2 else None
-        is_headed = header is not None and _OVER_NAMES.fullmatch(header.cell(column))
-        if is_text or len(set(others)) > 1 or (is_headed and len(set(cells)) == len(body)):
-            return column
-        if len(used) > 1 and cells[0].isalpha() and body[0].cell(used[-1])[:1].isdigit():
-            what = f"{quoted(cells[0])} is not a label like the rest. Is it a name?"
-            raise body[0].fault(f"{what} Then {_ADD_A_HEADER}", column)
-    return None
+    first, last = used[0], used[-1]
+    cells = [row.cell(first) for row in body if row.cell(first)]
+    others = {cell for cell in cells if not _is_label(cell)}
+    is_headed = header is not None and _OVER_NAMES.fullmatch(header.cell(first))
+    if all(map(_is_text, cells)) or len(others) > 1 or (is_headed and len(set(cells)) == len(body)):
+        return first
+    if first == last:
+        return None
+    if cells[0].isalpha() and body[0].cell(last)[:1].isdigit():
+        what = f"{quoted(cells[0])} is not a label like the rest. Is it a name?"
+        raise body[0].fault(f"{what} Then {_ADD_A_HEADER}", first)
+    cells = [row.cell(last) for row in body]
+    return last if all(map(_is_text, cells)) and len(set(cells)) == len(body) > 2 else None
+
+
+def _is_text(cell: str) -> bool:
+    return not _is_label(cell) and re.search(r"[^\W\d]", cell) is not None  # it has a letter
 
 
 def _refuse_totals(places: list[_Row], names: list[str], lines: list[str]) -> None:
+    """Refuse a row, or a column, that is named as totals and is the sum of the others."""
     for i in (i for i, name in enumerate(names) if _OVER_TOTALS.search(name)):
-        if all(line.count("1") == 2 * int(line[i]) for line in zip(*lines, strict=True)):
+        # A total and what it adds up hold equally many ones.
+        if all(across.count("1") == 2 * int(across[i]) for across in zip(*lines, strict=True)):
             raise places[i].fault(f"{quoted(names[i])} could hold totals: remove or rename it")
 
 
-def _refuse(row: _Row, column: int, body: list[_Row]) -> str:
+def _refuse(row: _Row, column: int, body: list[_Row]) -> NoReturn:
+    """Say why this cell is no label."""
     cell = row.cell(column)
     if len(body) > 1 and not any(_is_label(other.cell(column)) for other in body):
         raise row.fault("this column has no labels: use 0, 1, TRUE or FALSE, or remove it", column)
     if not cell:
         raise row.fault("a label is missing: every concept needs one for every point", column)
-    advice = "; write 0 for -1" if _is_label(cell) else f", or {_ADD_A_HEADER}" * cell.isdigit()
+    advice = f", or {_ADD_A_HEADER}" if cell.isdigit() else ""
+    if _is_label(cell):
+        advice = "; write 0 for -1"
     raise row.fault(f"{quoted(cell)} is not a label: use 0, 1, TRUE or FALSE{advice}", column)
