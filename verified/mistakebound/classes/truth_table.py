@@ -113,7 +113,7 @@ def _concepts(rows: list[_Row]) -> tuple[tuple[str, str], ...]:
 
 
 def _columns_of_points(used: list[int], header: _Row | None, names: int | None) -> list[int]:
-    """A column with a heading counts even if it is empty, so that its missing labels are noticed."""
+    """A column with a heading counts even if it is empty, so that its missing labels show."""
     headed = [i for i, cell in enumerate(header.cells) if cell and i > used[0]] if header else []
     points = sorted({*used, *headed} - {names})
     if header is not None and header.cell(points[-1] if points else 0):

@@ -96,10 +96,16 @@ def display_names(names: str | Sequence[str], paths: Sequence[object]) -> list[s
     return given or [None] * len(paths)
 
 
+def listed_learners(learners: object) -> list[object]:
+    """From one learner, a list of them, or None."""
+    if learners is None:
+        return []
+    return list(learners) if isinstance(learners, list | tuple) else [learners]
+
+
 def supplies_of(learners: object) -> list[Supply | None]:
-    """For one learner, a list of them, or none."""
-    several = learners if isinstance(learners, list | tuple) else [learners]
-    return [*map(supply_of, several)] or [None]
+    """What `rechecked` tries in turn. Without a learner, it checks what it can."""
+    return [*map(supply_of, listed_learners(learners))] or [None]
 
 
 def rechecked(stored: Stored, supply: Supply | None, *others: Supply | None) -> Stored:

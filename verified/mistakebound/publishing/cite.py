@@ -9,12 +9,14 @@ from mistakebound.publishing.certificates import (
     Source,
     blaming,
     display_names,
+    listed_learners,
     rechecked,
     require_complete,
     supplies_of,
 )
-from mistakebound.publishing.claims import cite_claims
+from mistakebound.publishing.claims import recheck_claims
 from mistakebound.publishing.paper.citation import Citation
+from mistakebound.publishing.paper.claims import citation_of_claims
 from mistakebound.publishing.paper.dimensions import citation_of_dimensions
 from mistakebound.publishing.paper.findings import Row, Series, in_series, series_of
 from mistakebound.publishing.paper.formats import FORMATS
@@ -22,6 +24,7 @@ from mistakebound.publishing.paper.tables import citation_of, side_by_side
 from mistakebound.runtime.files import PathLike
 from mistakebound.runtime.limits import Progress, now_and_then, silent, unknown
 from mistakebound.sweep.index import INDEX
+from mistakebound_specs.checker.search import Supply
 from mistakebound_specs.errors import BadInput
 
 
@@ -58,26 +61,36 @@ def cite(
                 continue
             path = shown
         if (path / SUMMARY_FILE).exists():
-            found.append(cite_claims(path, progress))
-            if not (path / INDEX).exists():
+            found.append(citation_of_claims(recheck_claims(path, progress)))
+            if not (path / INDEX).exists():  # a sweep may share the folder
                 continue
-        source, rows, dimensions = Source(path), {}, []
-        for position, unchecked in enumerate(source, 1):
-            show(f"[{position}/{len(source.files)}] rechecking {unchecked.path}")
-            stored = rechecked(unchecked, *supplies)
-            if stored.is_search:
-                rows[stored.digest] = stored.row()
-            else:
-                dimensions.append(
-                    citation_of_dimensions(stored.document, stored.digest, stored.relies_on)
-                )
+        source = Source(path)
+        rows, dimensions = _rechecked(source, supplies, show)
         if path.is_dir():
-            found += series_of([*rows.values()], name, source.missing if source.index else None)
+            found += series_of(rows, name, source.missing if source.index else None)
         else:
-            loose |= {digest: (row, name) for digest, row in rows.items()}
+            loose |= {row.digest: (row, name) for row in rows}
         found += dimensions
     found += in_series(loose.values())
-    return FORMATS[format](_citations([*{each.digest: each for each in found}.values()], x))
+    each_once = {each.digest: each for each in found}
+    return FORMATS[format](_citations([*each_once.values()], x))
+
+
+def _rechecked(
+    source: Source, supplies: Sequence[Supply | None], progress: Progress
+) -> tuple[list[Row], list[Citation]]:
+    """Its worst cases, each once, and the citations of its dimensions."""
+    rows, dimensions = {}, []
+    for position, unchecked in enumerate(source, 1):
+        progress(f"[{position}/{len(source.files)}] rechecking {unchecked.path}")
+        stored = rechecked(unchecked, *supplies)
+        if stored.is_search:
+            rows[stored.digest] = stored.row()
+        else:
+            dimensions.append(
+                citation_of_dimensions(stored.document, stored.digest, stored.relies_on)
+            )
+    return list(rows.values()), dimensions
 
 
 def _proof(path: Path, name: str | None, solver: str, learner: object) -> Citation | Path:
@@ -86,12 +99,10 @@ def _proof(path: Path, name: str | None, solver: str, learner: object) -> Citati
     from mistakebound.proving.recheck import recheck_proof
     from mistakebound.publishing.paper.proofs import citation_of_proof
 
+    given = listed_learners(learner)
+    meant = given[0] if len(given) == 1 else None  # of several, any may be for another path
     with blaming(path):
-        # Of several learners, the others may be for other paths.
-        meant = learner[0] if isinstance(learner, list) and len(learner) == 1 else learner
-        found = recheck_proof(
-            path, learner=None if isinstance(meant, list | tuple) else meant, solver=solver
-        )
+        found = recheck_proof(path, learner=meant, solver=solver)
     require_complete(path, found.rechecked)
     if found.proof.verdict == "refuted":
         return (path if path.is_dir() else path.parent) / COUNTEREXAMPLE

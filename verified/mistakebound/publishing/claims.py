@@ -5,7 +5,7 @@ from the evidence that it holds, and the citation says what only its record vouc
 """
 
 import json
-from collections import Counter
+from dataclasses import replace
 from fractions import Fraction
 from pathlib import Path
 from typing import Any, get_args
@@ -18,8 +18,7 @@ from mistakebound.catalogue.record import SUMMARY_FILE, evidence_file, read_reco
 from mistakebound.catalogue.run import check_claim
 from mistakebound.proving.solvers import answer_to
 from mistakebound.publishing.certificates import Undecided, blaming, file_digest, read, rechecked
-from mistakebound.publishing.paper.citation import Citation
-from mistakebound.publishing.paper.claims import Claims, citation_of_claims
+from mistakebound.publishing.paper.claims import Claims, Confirmed
 from mistakebound.results.evidence import Check, ClaimResult, Comparison, Grade
 from mistakebound.runtime.limits import Progress
 from mistakebound.runtime.solver import Answer
@@ -30,10 +29,6 @@ from mistakebound_specs.errors import BadInput, quoted
 from mistakebound_specs.fields import Json, field, listed, optional
 
 _STATED = ("problem", "status", "lower", "upper", "bound", "vc", "littlestone", "randomised")
-
-
-def cite_claims(folder: Path, progress: Progress) -> Citation:
-    return citation_of_claims(recheck_claims(folder, progress))
 
 
 def recheck_claims(folder: Path, progress: Progress) -> Claims:
@@ -58,8 +53,10 @@ def recheck_claims(folder: Path, progress: Progress) -> Claims:
         if is_ours:
             _compare_files(result, folder)
         else:
-            counts = [_confirm(check, folder, stored["id"], solved) for check in result.checks]
-            confirmed[result.id] = counts[0] + Counter(withdrawn=stored["grade"] != result.grade)
+            headline, *_ = [
+                _confirm(check, folder, stored["id"], solved) for check in result.checks
+            ]
+            confirmed[result.id] = replace(headline, is_withdrawn=stored["grade"] != result.grade)
         results.append(result)
     return Claims(tuple(results), digest, record["tool"], None if is_ours else confirmed)
 
@@ -128,14 +125,14 @@ def _recorded_check(stored: Json) -> Check:
     )
 
 
-def _confirm(check: Check, folder: Path, claim_id: str, solved: set[str]) -> Counter[str]:
+def _confirm(check: Check, folder: Path, claim_id: str, solved: set[str]) -> Confirmed:
     """Recheck a check's files, and count those that bear on its grade."""
-    certificates, counts = {}, Counter[str]()
+    certificates, obligations = {}, 0
     for name in check.files:
         file = _present(folder, claim_id, name)
         if file.suffix == ".smt2":
             _solve(file, solved)
-            counts["obligation"] += check.grade == "proved"
+            obligations += check.grade == "proved"
         elif check.comparisons:
             certificates[name] = rechecked(read(file), None).document
     for each in check.comparisons if certificates else ():
@@ -147,8 +144,7 @@ def _confirm(check: Check, folder: Path, claim_id: str, solved: set[str]) -> Cou
                 _bears_out(certificates[str(each.file)], each) and each.size in check.scope
             )
             require(is_borne_out, f"it does not show what the record says of {quoted(each.size)}")
-    counts["certificate"] = len(certificates)
-    return counts
+    return Confirmed(len(certificates), obligations)
 
 
 def _bears_out(certificate: Json, compared: Comparison) -> bool:

@@ -70,9 +70,10 @@ def plot(
         **param_axes(params),
     }
     named = list(zip(paths, display_names(names, paths), strict=True))
-    all_series = gather(named, _picker(picks), supplies_of(learner), now_and_then(progress))
-    for name in picks.keys() - {"m", *names_of(p for s in all_series for p in s.points)}:
-        raise BadInput(f"no result here has a value of {name} to pick by")
+    all_series = _gather(named, _picker(picks), supplies_of(learner), now_and_then(progress))
+    # Every result has an m, though the usual game does not state it.
+    if absent := picks.keys() - {"m", *names_of(p for s in all_series for p in s.points)}:
+        raise BadInput(f"no result here has a value of {min(absent)} to pick by")
     kind, scales = kind or _suitable_kind(all_series, x), page.Scales(log_x, log_y)
     if kind == "weight":
         figure = figures.weight(all_series, scales)
@@ -88,21 +89,24 @@ def plot(
 def _picker(picks: Mapping[str, Sequence[object]]) -> Callable[[Point], bool]:
     """A learner that has no such value, as halving has no t, is drawn whatever is picked."""
     wanted = {
-        name: [_size(read_params({name: value}, ()), name) for value in values]
+        name: [_comparable(read_params({name: value}, ()), name) for value in values]
         for name, values in picks.items()
     }
-    return lambda point: all(
-        _size(point, name) in wanted[name] for name in wanted if name in (*point, "m", "rounds")
-    )
+
+    def is_wanted(point: Point) -> bool:
+        names = wanted.keys() & {*point, "m", "rounds"}  # every game has these two, stated or not
+        return all(_comparable(point, name) in wanted[name] for name in names)
+
+    return is_wanted
 
 
-def _size(point: Point, name: str) -> object:
+def _comparable(point: Point, name: str) -> object:
     """1.5 and 3/2 pick the same cells, and so do n/2 and n / 2."""
     [(is_text, number, text)] = order(point, [name])
     return "".join(text.split()) if is_text else number
 
 
-def gather(
+def _gather(
     named: Sequence[tuple[Path, str | None]],
     is_wanted: Callable[[Point], bool],
     supplies: Sequence[Supply | None],
@@ -138,7 +142,6 @@ def _suitable_kind(all_series: Sequence[Series], x: str | None) -> str:
     if len(points) == 1:
         return "weight"
     varied = varying(all_series[0].points)
-    is_over_t = (
-        "t" in varied and "n" not in varied and len({p.get("k") for p in points}) < len(points)
-    )
+    shares_a_k = len({point.get("k") for point in points}) < len(points)  # else t only follows k
+    is_over_t = "t" in varied and "n" not in varied and shares_a_k
     return "trade-off" if is_over_t else "worst-case"

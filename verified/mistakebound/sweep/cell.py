@@ -49,7 +49,7 @@ def search_cell(problem: Problem, options: Options, timeout: float) -> Answer:
 
 @cache
 def _warm_up(parity_learner: str) -> None:
-    """Compile or load the hot loops, which would otherwise use up the first cell's time."""
+    """Compile or load the engines' loops, which would otherwise use up the first cell's time."""
     for engine in ("guided", "exhaustive"):
         solve(make_problem(parity_learner, n=3, k=1), engine=engine)
 

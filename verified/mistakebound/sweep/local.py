@@ -22,6 +22,7 @@ def search_locally(
     problems: Mapping[str, Problem], options: Options, timeout: float, jobs: int
 ) -> Generator[tuple[str, Answer], None, None]:
     """Each cell's answer as it arrives. Closing the generator ends the processes."""
+    own, interpreters = threading.local(), ExitStack()  # each thread keeps one for all its cells
 
     def search_here(problem: Problem) -> Answer:
         return search_cell(problem, options, timeout)
@@ -38,11 +39,9 @@ def search_locally(
     # The search of a program starts its own interpreters, and no other search runs users' code.
     is_program = any(isinstance(problem.learner, Program) for problem in problems.values())
     jobs = min(jobs, len(problems)) if os.name == "posix" else 1
-    own = threading.local()
-    with ExitStack() as interpreters:
-        yield from in_threads(
-            search_here if is_program or jobs == 1 else search_apart, problems, jobs
-        )
+    search = search_here if is_program or jobs == 1 else search_apart
+    with interpreters:
+        yield from in_threads(search, problems, jobs)
 
 
 def in_threads(

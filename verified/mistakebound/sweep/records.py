@@ -5,7 +5,13 @@ from collections.abc import Collection
 
 from mistakebound.results.result import Result
 from mistakebound.sweep.points import SIZES, Point, shown, value_at
-from mistakebound.sweep.wording import is_one_run, limit_text, table_read, unit_of, worst_case_text
+from mistakebound.sweep.wording import (
+    class_size_of,
+    is_one_run,
+    limit_text,
+    unit_of,
+    worst_case_text,
+)
 from mistakebound_specs.wording import number_text
 
 FINDINGS = (
@@ -25,7 +31,7 @@ def point_record(point: Point, params: Collection[str]) -> dict[str, object]:
     taken = (*FINDINGS, *_OTHER_COLUMNS)
     return {
         **{name: value_at(point, name) for name in (*SIZES, "tie")},
-        **{"param " * (name in taken) + name: _plain(point, name) for name in names},
+        **{(f"param {name}" if name in taken else name): _plain(point, name) for name in names},
         "params": json.dumps(together, ensure_ascii=False, sort_keys=True) if together else None,
     }
 
@@ -38,7 +44,7 @@ def _plain(point: Point, name: str) -> object:
 def result_record(result: Result) -> dict[str, object]:
     bound, upper = result.bound, result.upper
     return {
-        **table_read(result),
+        **class_size_of(result),
         "status": result.status,
         "worst_case": worst_case_text(result),
         "unit": unit_of([result]) + " in one run" * is_one_run(result),

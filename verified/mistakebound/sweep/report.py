@@ -7,6 +7,7 @@ from mistakebound.results.spreadsheet import csv_text
 from mistakebound.results.text import table
 from mistakebound.sweep import points, wording
 from mistakebound.sweep.cell import Cell
+from mistakebound.sweep.folder import EARLIER, SUMMARY
 from mistakebound.sweep.records import FINDINGS, point_record, result_record
 from mistakebound.sweep.result import SweepResult
 from mistakebound_specs.errors import printable
@@ -27,7 +28,9 @@ def progress_bar(done: int, total: int) -> str:
 
 def summary_csv(sweep: SweepResult) -> str:
     names = points.names_of(cell.values for cell in sweep.cells)
-    sizes = dict.fromkeys(name for result in sweep.results for name in wording.table_read(result))
+    sizes = dict.fromkeys(
+        name for result in sweep.results for name in wording.class_size_of(result)
+    )
     return csv_text(
         {
             "learner": sweep.learner,
@@ -48,15 +51,14 @@ def describe_sweep(sweep: SweepResult) -> str:
     names = [n for n in points.names_of(c.values for c in sweep.cells) if n not in sweep.fixed]
     title = f"{sweep.learner} on {sweep.concept_class}"
     title += "".join(f", {name} = {points.shown(sweep.fixed, name)}" for name in sweep.fixed)
-    kinds = (wording.bound_kind(result) for result in sweep.results if result.bound)
-    bound_kind = min(kinds, default="bound")
+    bound_kind = wording.bound_kind(sweep.results)
     rows = [_findings(cell, bound_kind) for cell in cells]
     found = [name for name in max(rows, key=len) if any(row.get(name) for row in rows)]
     lines = (
         [*(points.shown(cell.values, name) for name in names), *(row.get(f) or "" for f in found)]
         for cell, row in zip(cells, rows, strict=True)
     )
-    closing = map(printable, [*_counts(sweep), *_scope(sweep, names), *_next(sweep, names)])
+    closing = map(printable, [*_counts(sweep), *_scope(sweep, names), *_what_next(sweep, names)])
     return "\n\n".join([printable(title), table([*names, *found], lines), "\n".join(closing)])
 
 
@@ -64,9 +66,9 @@ def _findings(cell: Cell, bound_kind: str) -> dict[str, object]:
     if (result := cell.result) is None:
         return {"worst case": cell.status}
     return {
-        **wording.table_read(result),
+        **wording.class_size_of(result),
         "worst case": wording.worst_case_text(result),
-        "grade": result.grade + " (one run)" * wording.is_one_run(result),
+        "grade": wording.grade_text(result),
         bound_kind: result.bound and wording.limit_text(result.bound),
         "verdict": result.verdict,
     }
@@ -86,16 +88,13 @@ def _scope(sweep: SweepResult, names: list[str]) -> Iterator[str]:
     bounds = {(r.bound_name, r.bound.expression): None for r in results if r.bound}
     for name, expression in bounds:
         if name != "published bound":  # the heading of its column says that much
-            yield f"B{name[1:]}: {expression}"
+            yield f"{name[0].upper()}{name[1:]}: {expression}"
     if least := wording.least_refuting(sweep.cells):
         cell, undecided = least
         assert cell.result is not None
-        yield (
-            f"The least size here that refutes the bound is {points.label(cell.values, names)}: "
-            f"{wording.refutation_text(cell.result)}."
-            + f" It is undecided at {plural(undecided, 'smaller size')}."
-            * (undecided > 0)
-        )
+        place, made = points.label(cell.values, names), wording.refutation_text(cell.result)
+        caveat = f" It is undecided at {plural(undecided, 'smaller size')}." if undecided else ""
+        yield f"The least size here that refutes the bound is {place}: {made}.{caveat}"
     if wording.unit_of(results) != "mistakes":
         yield "Worst cases and bounds are in expected mistakes."
     yield from (meaning for name, meaning in _MEANINGS.items() if name in names)
@@ -105,7 +104,7 @@ def _scope(sweep: SweepResult, names: list[str]) -> Iterator[str]:
     yield from (f"Assumes: {assumption}" for assumption in wording.assumptions_of(results))
 
 
-def _next(sweep: SweepResult, names: list[str]) -> Iterator[str]:
+def _what_next(sweep: SweepResult, names: list[str]) -> Iterator[str]:
     cells = sweep.cells
     for word, is_skipped in (("Skipped", True), ("Failed", False)):
         those = [cell for cell in cells if cell.reason and cell.is_skipped == is_skipped]
@@ -117,7 +116,7 @@ def _next(sweep: SweepResult, names: list[str]) -> Iterator[str]:
         yield "The next run searches the open cells again, and a longer --timeout may close them."
     if sweep.set_aside:
         yield (
-            f"Moved to {sweep.folder / 'earlier'}: {plural(sweep.set_aside, 'certificate')} "
+            f"Moved to {sweep.folder / EARLIER}: {plural(sweep.set_aside, 'certificate')} "
             "for other sizes, bounds, options or versions of the learner."
         )
-    yield f"Certificates and summary.csv are in {sweep.folder}"
+    yield f"Certificates and {SUMMARY} are in {sweep.folder}"

@@ -7,7 +7,7 @@ from mistakebound.results.result import Outcome, Result
 from mistakebound.results.text import Report
 from mistakebound.sweep.cell import Cell, Options
 from mistakebound.sweep.points import SIZES, Point, value_at
-from mistakebound.sweep.wording import is_one_run, least_refuting, remarks_of, table_read
+from mistakebound.sweep.wording import class_size_of, is_one_run, least_refuting, remarks_of
 from mistakebound_specs.fields import Json, number_to_json
 
 
@@ -73,7 +73,7 @@ def _cell_to_json(cell: Cell) -> Json:
     return {
         **{name: value_at(cell.values, name) for name in SIZES},
         "params": {name: value for name, value in cell.values.items() if name not in SIZES},
-        **(table_read(result) if result else {}),
+        **(class_size_of(result) if result else {}),
         "status": cell.status,
         "file": cell.file,
         **{name: None if each is None else number_to_json(each) for name, each in numbers.items()},

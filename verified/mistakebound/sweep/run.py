@@ -60,16 +60,16 @@ def run_sweep(
     Each size is a number, several, or text such as "4..8,12". `params` has one value for each
     name, and `vary` several, as in {"alpha": [1.5, 2, 3]}. `timeout` is for each cell.
     """
-    out, wanted = Path(out), places(size_axes(n=n, k=k, t=t, m=m, rounds=rounds), params, vary)
-    options = Options(
-        None if bound is None else str(bound), engine, whole_number("seed", seed, least=0)
-    )
+    out = Path(out)
+    wanted = places(size_axes(n=n, k=k, t=t, m=m, rounds=rounds), params, vary)
+    seed = whole_number("seed", seed, least=0)
+    options = Options(None if bound is None else str(bound), engine, seed)
     Deadline(timeout)  # refuses a bad one now, rather than in every cell
     if scheduler is not None and jobs is not None:
         raise BadInput("give jobs or scheduler, not both: a cluster has its own workers")
     jobs = cores() if jobs is None else whole_number("jobs", jobs, least=1)
     folder.check_folder(out)
-    fields = ignore if isinstance(ignore, str) else tuple(ignore)
+    fields = ignore if isinstance(ignore, str) else tuple(ignore)  # each cell reads them
     with Interpreter() as host:  # so that a user's program never runs in this process
         pose = partial(
             make_problem, learner, concept_class, tie=tie, ignore=fields, bound=bound, host=host
@@ -86,9 +86,9 @@ def run_sweep(
         stack.enter_context(folder.locked(out))
         set_aside = folder.open_folder(out, index)
         earlier = EarlierRuns(out, learner, options.bound, timeout)
-        cells = _resumed(
-            planned, earlier, jobs if isinstance(first.learner, Program) else 1, progress
-        )
+        # Only a program's results are rechecked, which takes long enough to share out.
+        threads = jobs if isinstance(first.learner, Program) else 1
+        cells = _resumed(planned, earlier, threads, progress)
         left = {c.file: problems[c.file] for c in cells if c.file and not c.is_decided}
         if scheduler is None:
             answers = search_locally(left, options, timeout, jobs)
@@ -101,7 +101,8 @@ def run_sweep(
 def _resumed(
     planned: list[Cell], earlier: EarlierRuns, jobs: int, progress: Progress
 ) -> tuple[Cell, ...]:
-    files, known, show = {c.file: c.file for c in planned if c.file}, {}, now_and_then(progress)
+    files = {cell.file: cell.file for cell in planned if cell.file}
+    known, show = {}, now_and_then(progress)
     with closing(in_threads(earlier.result, files, jobs)) as results:
         for file, result in results:
             known[file] = result
@@ -142,6 +143,7 @@ def _collect(
 def _answered(cell: Cell, answer: Answer, file: Path) -> Cell:
     if isinstance(answer, str):
         return replace(cell, reason=answer)
-    result = narrowed(Result.from_certificate(answer), cell.result and folder.stored_result(file))
+    earlier = folder.stored_result(file) if cell.result else None  # the file has its evidence too
+    result = narrowed(Result.from_certificate(answer), earlier)
     folder.store_result(file, result)
     return replace(cell, result=without_evidence(result))

@@ -26,9 +26,14 @@ def limit_text(bound: Bound) -> str:
     return f"{number_text(bound.limit, 'lower')}..." if bound.slack else exact_text(bound.limit)
 
 
-def bound_kind(result: Result) -> str:
-    """The name of its bound, without where that is from."""
-    return result.bound_name.partition(" (")[0]
+def bound_kind(results: Iterable[Result]) -> str:
+    """What to call their bounds together. It is "published bound" only if each of them is."""
+    names = {result.bound_name for result in results if result.bound}
+    return "published bound" if names == {"published bound"} else "bound"
+
+
+def grade_text(result: Result) -> str:
+    return f"{result.grade} (one run)" if is_one_run(result) else result.grade
 
 
 def worst_case_text(result: Result) -> str:
@@ -46,7 +51,7 @@ def is_one_run(result: Result) -> bool:
     return result.problem.learner.depends_on_chance
 
 
-def table_read(result: Result) -> dict[str, int]:
+def class_size_of(result: Result) -> dict[str, int]:
     return class_size(result.problem.concept_class)
 
 

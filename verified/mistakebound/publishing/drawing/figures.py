@@ -23,6 +23,7 @@ from mistakebound_specs.game import Game
 from mistakebound_specs.wording import plural
 
 Place = Callable[[Result], float]  # where a result stands on the x axis
+_STEEP = 30  # costs that differ by more than this factor get a log axis
 
 
 def worst_cases(all_series: Sequence[Series], x: str, scales: Scales) -> PaperFigure:
@@ -31,21 +32,16 @@ def worst_cases(all_series: Sequence[Series], x: str, scales: Scales) -> PaperFi
     if categories and scales.log_x:
         raise BadInput(f"the values of {x} are not all numbers, so they have no log axis")
     optima = [_best_possible(panel, place) for panel in layout.panels]
-    is_partial = any(math.isnan(y) for _, points in optima for y in points.values())
-    is_drawn = any(not math.isnan(y) for _, points in optima for y in points.values())
-    notes = ["The best possible is drawn only where it takes little work."] * (
-        is_partial and is_drawn
-    )
+    is_known = [not math.isnan(y) for _, optimum in optima for y in optimum.values()]
+    notes = []
+    if any(is_known) and not all(is_known):
+        notes.append("The best possible is drawn only where it takes little work.")
     with page(_titles(layout), _heading(all_series, notes), scales) as (figure, panels):
         for axes, panel, (label, optimum) in zip(panels, layout.panels, optima, strict=True):
             _draw_panel(axes, layout, panel, place, mathtext(phrases.name_piece(x)))
             if not all(map(math.isnan, optimum.values())):
-                style: Any = {
-                    "color": marks.GREEN,
-                    "markersize": marks.dot([*optimum]),
-                    "zorder": 4,
-                }
-                axes.plot([*optimum], [*optimum.values()], ":x", label=label, **style)
+                style: Any = {"color": marks.GREEN, "markersize": marks.dot_size(optimum)}
+                axes.plot([*optimum], [*optimum.values()], ":x", label=label, zorder=4, **style)
             if categories:
                 axes.set_xticks(range(len(categories)), [mathtext(text) for text in categories])
     return figure
@@ -63,7 +59,7 @@ def _axis(all_series: Sequence[Series], x: str) -> tuple[Place, list[str]]:
 def _best_possible(panel: Panel, place: Place) -> tuple[str, dict[float, float]]:
     """What no learner can beat, if the curves of a panel agree on the class and the game."""
     games: dict[float, set[Any]] = {}
-    for result in (row.result for rows in panel.curves.values() for row in rows if row.result):
+    for result in panel.results:
         problem = result.problem
         has_coins = problem.learner.gives_chances or problem.learner.depends_on_chance
         games.setdefault(place(result), set()).add((problem.concept_class, problem.game, has_coins))
@@ -88,12 +84,11 @@ def trade_off(all_series: Sequence[Series], x: str | None, scales: Scales) -> Pa
     with page(_titles(layout), heading, scales, most_columns=2) as (figure, panels):
         for axes, panel in zip(panels, layout.panels, strict=True):
             _draw_panel(axes, layout, panel, lambda result: result.problem.values["t"], "$t$")
-            drawn = [row.result for rows in panel.curves.values() for row in rows if row.result]
-            ts, ys = [r.problem.t for r in drawn], [*map(cost, drawn)]
+            ts, ys = [r.problem.t for r in panel.results], [*map(cost, panel.results)]
             right: Any = axes.twinx()
             line = "-." if len(panel.curves) == 1 else ""
             right.plot(ts, ys, f"{line}s", color=marks.GREY, label="cost (right axis)", ms=3)
-            is_steep = max(ys, default=0) > 30 * min(ys, default=0) > 0
+            is_steep = max(ys, default=0) > _STEEP * min(ys, default=0) > 0
             right.set(yscale="log" if is_steep else "linear", ylabel="cost")
             right.set_ylim(bottom=None if is_steep else 0)
             right.spines.right.set_visible(True)
@@ -106,10 +101,12 @@ def _against_cost(all_series: Sequence[Series], x: str, scales: Scales) -> Paper
     moving = [name for name in names if name == "t" or name not in SIZES]
     layout = lay_out(all_series, moving)
     measure, meaning = measures.COSTS[x]
+    # A cost takes a replay, so each is measured once.
     costs = {id(result): measure(result) for series in all_series for result in series.results}
     heading = _heading(all_series, [meaning], with_bounds=False)
-    with page(_titles(layout), heading, scales._replace(log_x=True), most_columns=1) as drawn:
-        for axes, panel in zip(drawn[1], layout.panels, strict=True):
+    scales = scales._replace(log_x=True)
+    with page(_titles(layout), heading, scales, most_columns=1) as (figure, panels):
+        for axes, panel in zip(panels, layout.panels, strict=True):
             _draw_panel(axes, layout, panel, lambda r: costs[id(r)], x, with_bounds=False)
             for curve, rows in panel.curves.items():
                 told = [name for name in moving if name not in curve.series.fixed]
@@ -119,7 +116,7 @@ def _against_cost(all_series: Sequence[Series], x: str, scales: Scales) -> Paper
                     at = costs[id(row.found)], marks.height(row.found.lower)
                     axes.annotate(text, at, textcoords="offset points", fontsize=7, **style)
             axes.margins(0.1)
-    return drawn[0]
+    return figure
 
 
 def weight(all_series: Sequence[Series], scales: Scales) -> PaperFigure:
@@ -171,9 +168,8 @@ def _draw_panel(
     units = sorted({wording.unit_of(curve.series.results) for curve in layout.curves}, key=len)
     for curve, rows in panel.curves.items():
         name = mathtext(curve.label) if len(layout.curves) > 1 else ""
-        name += " (expected)" * (
-            len(units) > 1 and wording.unit_of(curve.series.results) == units[1]
-        )
+        if len(units) > 1 and wording.unit_of(curve.series.results) != "mistakes":
+            name += " (expected)"
         pen, points = marks.Pen(name, layout.curves.index(curve)), _points(rows, place)
         if with_bounds:
             marks.draw_bound(axes, points, pen)
@@ -196,15 +192,13 @@ def _heading(
     lines = [line for series in all_series for line in _about(series, with_bounds=with_bounds)]
     lines += [(f"Assumes: {text}.",) for text in wording.assumptions_of(results)]
     rows = [row for series in all_series for row in series.rows]
+    notes = list(notes)
     if any(map(wording.is_one_run, results)):
-        notes = [
-            *notes,
-            "One run of a learner that depends on chance does not show its expectation.",
-        ]
+        notes.append("One run of a learner that depends on chance does not show its expectation.")
     if not all(row.is_rechecked for row in rows):
-        notes = [*notes, "Not rechecked: drawn as stored, without --learner."]
+        notes.append("Not rechecked: drawn as stored, without --learner.")
     if missing := len(rows) - len(results):
-        notes = [*notes, f"The sweep has no result at {plural(missing, 'size')}."]
+        notes.append(f"The sweep has no result at {plural(missing, 'size')}.")
     return lines + [(note,) for note in notes]
 
 

@@ -1,7 +1,7 @@
 """The marks of one curve. Only a determined worst case gets a filled marker or a solid line."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Sequence, Sized
 from typing import Any, NamedTuple
 
 from matplotlib.axes import Axes
@@ -53,7 +53,7 @@ def draw_bound(axes: Axes, points: Points, pen: Pen) -> None:
     limits = [height(result.bound.limit) if result.bound else math.nan for _, result in points]
     colour = [0.6 + 0.4 * part for part in to_rgb(pen.colour if pen.name else RED)]
     style: Any = {"color": colour, "lw": 3.5, "marker": "s" * (len(judged) == 1), "markersize": 8}
-    label = pen.label(min(map(bound_kind, judged)))
+    label = pen.label(bound_kind(judged))
     axes.plot([x for x, _ in points], limits, label=label, **style)
 
 
@@ -68,7 +68,7 @@ def draw_worst_cases(axes: Axes, points: Points, pen: Pen) -> None:
             height(r.lower) if (r.status, r.grade) == ("closed", grade) else math.nan
             for _, r in points
         ]
-        style: Any = {"color": pen.colour, "markersize": dot(points), "zorder": 3}
+        style: Any = {"color": pen.colour, "markersize": dot_size(points), "zorder": 3}
         label = pen.label(f"worst case ({grade})")
         axes.plot([x for x, _ in points], ys, marker=marker, label=label, **style)
     at, bracketed = having(lambda result: result.status == "open" and result.upper is not None)
@@ -78,10 +78,11 @@ def draw_worst_cases(axes: Axes, points: Points, pen: Pen) -> None:
         spans = [[0.0] * len(at), [abs(high - low) for low, high in zip(lows, highs, strict=True)]]
         label = pen.label("undetermined: in this interval")
         axes.errorbar(at, lows, spans, fmt="none", color=pen.colour, capsize=2.5, label=label)
-    for (at, unlimited), hollow, what in (
-        (having(_has_lower_bound_only), "^", "undetermined: at least this"),
-        (having(is_one_run), "o", "one run"),
+    for test, hollow, what in (
+        (_has_lower_bound_only, "^", "undetermined: at least this"),
+        (is_one_run, "o", "one run"),
     ):
+        at, unlimited = having(test)
         if unlimited:
             style = {"color": pen.colour, "markerfacecolor": "none", "markersize": 6, "ls": ""}
             lows = [height(result.lower) for result in unlimited]
@@ -89,6 +90,7 @@ def draw_worst_cases(axes: Axes, points: Points, pen: Pen) -> None:
     at, unbounded = having(lambda result: result.status == "unbounded")
     if unbounded:
         style = {"transform": axes.get_xaxis_transform(), "markersize": 10, "color": pen.colour}
+        # Near the top of the panel, and a little lower for each curve.
         top = [0.96 - 0.05 * (pen.position % 4)] * len(at)
         axes.plot(at, top, ls="", marker=r"$\infty$", label=pen.label("unbounded"), **style)
         axes.update_datalim([(x, 1) for x in at])
@@ -99,5 +101,6 @@ def _has_lower_bound_only(result: Result) -> bool:
     return result.status == "open" and result.upper is None and not is_one_run(result)
 
 
-def dot(points: Sequence[object]) -> float:
+def dot_size(points: Sized) -> float:
+    """Small enough that many do not run together."""
     return 4 if len(points) < 20 else 1.8

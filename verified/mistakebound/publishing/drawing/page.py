@@ -22,7 +22,7 @@ from mistakebound_specs.errors import BadInput, printable
 
 MAX_PANELS = 24
 _WIDTH = 6.5  # inches: the text of a page
-_LINE = 0.18  # inches
+_LINE, _MARGINS = 0.18, 0.3  # inches
 _CHARACTERS_ON_A_LINE = 114
 _FONTS: Any = {
     "font.family": "STIXGeneral",
@@ -111,8 +111,9 @@ def page(
     count = len(titles)
     if count > MAX_PANELS:
         raise BadInput(f"{count} panels are over the limit of {MAX_PANELS}: pick cells, as with -k")
-    columns = min(range(1, most_columns + 1), key=lambda c: (-(-count // c), c))
-    rows = -(-count // columns)
+    # The fewest rows, and then the fewest columns that give that many.
+    columns = min(range(1, most_columns + 1), key=lambda c: (math.ceil(count / c), c))
+    rows = math.ceil(count / columns)
     lines = [line for text in heading for line in _wrapped(text)]
     with matplotlib.style.context(["default", _STYLE]):
         figure = PaperFigure(layout="constrained")
@@ -127,8 +128,15 @@ def page(
             _scale(axes, scales, most_ticks=max(4, 10 - 2 * columns))
         legend_rows = _legend(figure)
         figure.suptitle("\n".join(lines), fontsize=9.5)
-        height = rows * (2.9 if count == 1 else 2.2 if columns <= 2 else 1.7) + 0.3
+        height = rows * _row_height(count, columns) + _MARGINS
         figure.set_size_inches(_WIDTH, height + _LINE * (len(lines) + legend_rows))
+
+
+def _row_height(panels: int, columns: int) -> float:
+    """In inches. Narrower panels are lower."""
+    if panels == 1:
+        return 2.9
+    return 2.2 if columns <= 2 else 1.7
 
 
 def _scale(axes: Axes, scales: Scales, *, most_ticks: int) -> None:
@@ -164,7 +172,7 @@ def _plain_numbers(axis: Axis) -> None:
 
 
 def _legend(figure: Figure) -> int:
-    """Return its number of rows."""
+    """Add the legend, in as many columns as fit, and return its number of rows."""
     entries: dict[str, Any] = {}
     for axes in figure.axes:
         handles, labels = axes.get_legend_handles_labels()
@@ -174,4 +182,4 @@ def _legend(figure: Figure) -> int:
         if columns == 1 or legend.get_window_extent().width <= _WIDTH * figure.dpi:
             break
         legend.remove()
-    return -(-len(entries) // columns)
+    return math.ceil(len(entries) / columns)

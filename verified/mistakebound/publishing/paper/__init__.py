@@ -1,1 +1,1 @@
-"""What goes into a paper: sentences and tables in LaTeX, BibTeX and Markdown, and figures."""
+"""What goes into a paper: sentences and tables in LaTeX, BibTeX, Markdown and CSV."""

@@ -65,6 +65,14 @@ def plain(text: Entry) -> str:
     return "".join(text)
 
 
+def in_sentence(digest: str) -> Code:
+    return Code(digest[:16])
+
+
+def in_table(digest: str) -> Code:
+    return Code(digest[:12])
+
+
 def entry_key(digest: str) -> str:
     return f"mistakebound-{digest[:8]}"
 

@@ -4,7 +4,6 @@ Every sentence is our own wording, so none of it stands in quotation marks. Each
 headline check showed, which can be narrower than the statement in the source.
 """
 
-from collections import Counter
 from dataclasses import dataclass
 
 from mistakebound.catalogue.report import comparison_text
@@ -14,6 +13,7 @@ from mistakebound.publishing.paper.citation import (
     Statement,
     Text,
     entry_key,
+    in_sentence,
     provenance,
 )
 from mistakebound.results.evidence import ClaimResult
@@ -21,7 +21,6 @@ from mistakebound.version import __version__
 from mistakebound_specs.checker.theorems import in_lean
 from mistakebound_specs.wording import plural
 
-_DIGITS = 16
 _CHECKED_AS = {
     "proved": "was proved",
     "exact": "was checked exhaustively, within the scope below",
@@ -31,15 +30,22 @@ _CHECKED_AS = {
 
 
 @dataclass(frozen=True)
+class Confirmed:
+    """The stored files that confirm a claim's headline check, in another release's record."""
+
+    certificates: int
+    obligations: int
+    is_withdrawn: bool = False  # whether that release had another headline, which is not cited
+
+
+@dataclass(frozen=True)
 class Claims:
     """The claims of a record, as a recheck leaves them."""
 
     results: tuple[ClaimResult, ...]
     digest: str  # of the stored summary
     release: str  # that wrote it
-    # For another release's record, by claim: how many of "certificate" and of "obligation" confirm
-    # its headline, and whether an earlier headline is "withdrawn".
-    confirmed: dict[str, Counter[str]] | None = None
+    confirmed: dict[str, Confirmed] | None = None  # by claim, unless they were run again
 
 
 def citation_of_claims(found: Claims) -> Citation:
@@ -75,17 +81,22 @@ def citation_of_claims(found: Claims) -> Citation:
     )
     if found.confirmed is not None:
         caption += f" Their stored evidence was rechecked with mistakebound {__version__}."
-    header = "claim", "grade", "statement, source and scope"
     return Citation(
-        (caption,), header, tuple(rows), tuple(statements), tuple(records), found.digest, True
+        caption=(caption,),
+        header=("claim", "grade", "statement, source and scope"),
+        rows=tuple(rows),
+        statements=tuple(statements),
+        records=tuple(records),
+        digest=found.digest,
+        is_wordy=True,
     )
 
 
 def _basis(result: ClaimResult, found: Claims) -> str:
     if found.confirmed is None:
         return "run again"
-    counts = found.confirmed[result.id]
-    return "evidence" if counts["certificate"] + counts["obligation"] else "record"
+    confirmed = found.confirmed[result.id]
+    return "evidence" if confirmed.certificates + confirmed.obligations else "record"
 
 
 def _finding(result: ClaimResult) -> Text:
@@ -113,23 +124,23 @@ def _finding(result: ClaimResult) -> Text:
 
 
 def _vouching(result: ClaimResult, found: Claims) -> Text:
-    digest = ("he SHA-256 of the record begins ", Code(found.digest[:_DIGITS]), ".")
+    digest = (" SHA-256 of the record begins ", in_sentence(found.digest), ".")
     if found.confirmed is None:
-        return (f"Checked with mistakebound {__version__}; t", *digest)
-    counts, ours = found.confirmed[result.id], f"mistakebound {__version__}"
+        return (f"Checked with mistakebound {__version__}; the", *digest)
+    confirmed, ours = found.confirmed[result.id], f"mistakebound {__version__}"
     text = f"This was recorded by mistakebound {found.release}. "
-    if counts["certificate"]:
+    if confirmed.certificates:
         text += (
-            f"Its {plural(counts['certificate'], 'certificate')} passed a recheck with {ours}; "
+            f"Its {plural(confirmed.certificates, 'certificate')} passed a recheck with {ours}; "
             "that they bear out the statement is taken from the record. "
         )
-    if counts["obligation"]:
+    if confirmed.obligations:
         text += (
-            f"Its {plural(counts['obligation'], 'proof obligation')} were solved again with "
+            f"Its {plural(confirmed.obligations, 'proof obligation')} were solved again with "
             f"{ours}; that they add up to the statement is taken from the record. "
         )
     if _basis(result, found) == "record":
         text += "It stored no evidence to recheck, so the result is taken from its record alone. "
-    if counts["withdrawn"]:
+    if confirmed.is_withdrawn:
         text += "That release's first check of this claim is withdrawn, and is not cited. "
-    return (f"{text}T", *digest)
+    return (f"{text}The", *digest)

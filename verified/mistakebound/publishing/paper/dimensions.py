@@ -10,9 +10,9 @@ from mistakebound.publishing.paper.citation import (
     Statement,
     Text,
     entry_key,
+    in_table,
     provenance,
 )
-from mistakebound.publishing.paper.tables import SHORT_DIGEST
 from mistakebound.results.text import interval_text
 from mistakebound.sweep.points import stated
 from mistakebound.sweep.wording import class_size, exact_text
@@ -43,18 +43,14 @@ def citation_of_dimensions(document: Json, digest: str, relies_on: Sequence[str]
     values = {key: _short(*interval) for key, interval in ends.items()}
     row = *(phrases.value_piece(point, size) for size in point), *map(Math, values.values())
     record = {"class": name, "n": None, "k": None, **point, **class_size(concept_class), **values}
+    header = *map(phrases.name_piece, point), *(_heading(key, game) for key in keys)
     return Citation(
-        (*caption, "."),
-        (
-            *map(phrases.name_piece, point),
-            *(_heading(key, game) for key in keys),
-            "grade",
-            "SHA-256",
-        ),
-        ((*row, grade, Code(digest[:SHORT_DIGEST])),),
-        (Statement(entry_key(digest), caption, sentence),),
-        ({**record, "grade": grade, **provenance(digest, sentence)},),
-        digest,
+        caption=(*caption, "."),
+        header=(*header, "grade", "SHA-256"),
+        rows=((*row, grade, in_table(digest)),),
+        statements=(Statement(entry_key(digest), caption, sentence),),
+        records=({**record, "grade": grade, **provenance(digest, sentence)},),
+        digest=digest,
         keys=len(point),
     )
 
@@ -73,8 +69,10 @@ def _findings(ends: dict[str, list[Loss]], game: Game) -> str:
     best = [f"of any deterministic learner is {values['littlestone']}"] * (game.m > 0)
     if "randomised" in values:
         best.append(f"in expected mistakes of any randomised learner is {values['randomised']}")
-    start = f"; over all sequences{game_text(game)}, the least worst case "
-    return text + start * bool(best) + ", and that ".join(best)
+    if not best:
+        return text
+    text += f"; over all sequences{game_text(game)}, the least worst case "
+    return text + ", and that ".join(best)
 
 
 def _short(low: Loss, high: Loss) -> str:

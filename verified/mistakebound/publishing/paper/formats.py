@@ -54,7 +54,7 @@ def _pages(citation: Citation) -> Iterator[Rows]:
     page: list[Sequence[Entry]] = []
     lines = 0
     for row in citation.rows:
-        height = 1 + citation.is_wordy * len(plain(row[-1])) // _CHARACTERS_ON_A_LINE
+        height = 1 + len(plain(row[-1])) // _CHARACTERS_ON_A_LINE if citation.is_wordy else 1
         if page and lines + height > _LINES_ON_A_PAGE:
             yield page
             page, lines = [], 0

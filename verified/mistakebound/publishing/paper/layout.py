@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from mistakebound.publishing.paper import phrases
 from mistakebound.publishing.paper.citation import Code, Text, joined, plain
 from mistakebound.publishing.paper.findings import Row, Series
+from mistakebound.results.result import Result
 from mistakebound.runtime.limits import unknown
 from mistakebound.runtime.params import names_in
 from mistakebound.sweep.points import SIZES, Point, label, names_of, order, shown, varying
@@ -30,6 +31,10 @@ class Panel:
     title: Text
     curves: dict[Curve, list[Row]]
 
+    @property
+    def results(self) -> list[Result]:
+        return [row.result for rows in self.curves.values() for row in rows if row.result]
+
 
 @dataclass(frozen=True)
 class Layout:
@@ -40,9 +45,9 @@ class Layout:
 
 def default_axis(all_series: Sequence[Series]) -> str:
     """The first value that varies: n, or else k, and so on."""
-    within = {name: 0 for series in all_series for name in varying(series.points)}
+    within = names_of(dict.fromkeys(varying(series.points)) for series in all_series)
     between = varying([point for series in all_series for point in series.points])
-    common = (name for name in names_of([within]) + between if _all_have(all_series, name))
+    common = (name for name in within + between if _all_have(all_series, name))
     return next(common, "n")
 
 
@@ -63,12 +68,12 @@ def moving_with(all_series: Sequence[Series], x: str) -> set[str]:
 def lay_out(all_series: Sequence[Series], moving: Collection[str]) -> Layout:
     points = [point for series in all_series for point in series.points]
     names = [name for name in names_of(points) if name not in moving]
-    following = ["t"] * any(_t_follows(series) for series in all_series if "t" in names)
+    t_follows = "t" in names and any(map(_t_follows, all_series))
     sizes = [
         name
         for name in names
-        if name in SIZES and name not in following
-        if name in ("m", "rounds") or all(name in point for point in points)
+        if name in SIZES and not (name == "t" and t_follows)
+        if name in ("m", "rounds") or all(name in point for point in points)  # every game has those
     ]
     own = [name for name in names if name not in sizes]
     curves = _curves(all_series, own)
@@ -76,7 +81,8 @@ def lay_out(all_series: Sequence[Series], moving: Collection[str]) -> Layout:
     for curve, rows in curves.items():
         for row in rows:
             groups.setdefault(label(row.values, sizes), {}).setdefault(curve, []).append(row)
-    titled = names_of([dict.fromkeys(sizes + following * (len(curves) == 1))])
+    # A t that follows the sizes belongs to a curve's label, but a curve that is alone has none.
+    titled = names_of([dict.fromkeys([*sizes, "t"])]) if t_follows and len(curves) == 1 else sizes
     panels = [_panel(group, titled) for group in groups.values()]
     return Layout(sizes, list(curves), sorted(panels, key=lambda p: order(p.point, sizes)))
 
@@ -107,7 +113,9 @@ def _curves(all_series: Sequence[Series], own: list[str]) -> dict[Curve, list[Ro
         values = phrases.ranges([row.values for row in rows], told)
         text = joined(filter(None, (_name(series, all_series), values)), ", ")
         seen[plain(text)] += 1
-        curves[Curve(series, text + (f" ({seen[plain(text)]})",) * (seen[plain(text)] > 1))] = rows
+        if (number := seen[plain(text)]) > 1:  # nothing else tells it from an earlier curve
+            text += (f" ({number})",)
+        curves[Curve(series, text)] = rows
     return curves
 
 

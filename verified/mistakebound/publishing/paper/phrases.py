@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
-from mistakebound.publishing.paper.citation import Code, Expression, Math, Text, joined
+from mistakebound.publishing.paper.citation import Code, Expression, Math, Text, in_sentence, joined
 from mistakebound.publishing.paper.findings import Series
 from mistakebound.results.result import Result
 from mistakebound.runtime.params import names_in
@@ -14,7 +14,6 @@ from mistakebound_specs.game import Game
 from mistakebound_specs.values import Arithmetic
 from mistakebound_specs.wording import game_text, plural
 
-DIGITS = 16  # of a digest in a sentence
 _TIES: dict[object, str] = {0: "ties predict 0", 1: "ties predict 1", "any": "any tie rule"}
 _MOST_LISTED = 4
 
@@ -27,20 +26,21 @@ def value_piece(point: Point, name: str) -> str:
     text = shown(point, name)
     if isinstance(value_at(point, name), Arithmetic):
         return Expression(text)
-    return Math(text) if _is_plain_number(point, name) else Code(text) if text else ""
+    if _is_plain_number(point, name):
+        return Math(text)
+    return Code(text) if text else ""
 
 
 def _is_plain_number(point: Point, name: str) -> bool:
+    """As mathematics, 1e-05 would read as a subtraction."""
     return type(value_at(point, name)) in (int, float) and "e" not in shown(point, name)
 
 
 def equation(point: Point, name: str) -> Text:
     left, right = name_piece(name), value_piece(point, name)
-    return (
-        (Math(f"{left} = {right}"),)
-        if {type(left), type(right)} == {Math}
-        else (left, " = ", right)
-    )
+    if type(left) is Math and type(right) is Math:
+        return (Math(f"{left} = {right}"),)
+    return left, " = ", right
 
 
 def ranges(points: Sequence[Point], names: Iterable[str]) -> Text:
@@ -73,7 +73,7 @@ def subject(series: Series) -> Text:
         details.append((_TIES[fixed["tie"]],))
     if params := ranges([fixed], (name for name in fixed if name != "tie")):
         details.append(params)
-    if sizes := table_sizes([wording.table_read(result) for result in series.results]):
+    if sizes := table_sizes([wording.class_size_of(result) for result in series.results]):
         details.append((sizes,))
     elif series.problem.k is not None and not series.problem.concept_class.has_k:
         details.append((Math("k"), " does not restrict the class"))
@@ -127,15 +127,14 @@ def assuming(results: Sequence[Result]) -> Text:
 
 def bound_name(*judged: Result) -> Text:
     """Such as: bound 2k log n (where it is from). There is one result for each formula."""
-    kinds = {wording.bound_kind(result) for result in judged}
-    origins = [result.bound_name.removeprefix(wording.bound_kind(result)) for result in judged]
+    origins = [result.bound_name.removeprefix(wording.bound_kind([result])) for result in judged]
     is_shared = len(set(origins)) == 1
     formulas = (
         (Expression(result.bound.expression), "" if is_shared else origin)
         for result, origin in zip(judged, origins, strict=True)
         if result.bound
     )
-    text = (f"{min(kinds)} ", *joined(formulas, " or "), origins[0] * is_shared)
+    text = (f"{wording.bound_kind(judged)} ", *joined(formulas, " or "), origins[0] * is_shared)
     return *filter(None, text), *(", whichever applies",) * (len(judged) > 1)
 
 
@@ -158,12 +157,12 @@ def remark(line: str) -> Text:
 def evidence(digest: str, files: int, theorems: Iterable[str], source: str | None = None) -> Text:
     whose = "a certificate whose" if files == 1 else f"{files} certificates whose joint"
     text: Text = (f"Rechecked with mistakebound {__version__} from {whose} SHA-256 begins ",)
-    text += (Code(digest[:DIGITS]),)
+    text += (in_sentence(digest),)
     if source is not None:
-        text += (", for the learner's file whose SHA-256 begins ", Code(source[:DIGITS]))
-    return *text, f".{taken_as_known(theorems)}"
+        text += (", for the learner's file whose SHA-256 begins ", in_sentence(source))
+    return *text, f".{_taken_as_known(theorems)}"
 
 
-def taken_as_known(theorems: Iterable[str]) -> str:
+def _taken_as_known(theorems: Iterable[str]) -> str:
     names = dict.fromkeys(map(cited, theorems))
     return f" The recheck takes as known: {'; '.join(names)}." if names else ""

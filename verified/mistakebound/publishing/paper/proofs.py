@@ -9,6 +9,7 @@ from mistakebound.publishing.paper.citation import (
     Statement,
     Text,
     entry_key,
+    in_sentence,
     joined,
     provenance,
 )
@@ -56,7 +57,7 @@ def _evidence(found: RecheckedProof) -> Text:
         f"Proved again with mistakebound {__version__}, with "
         f"{plural(len(found.proof.obligations), 'obligation')} discharged by {solvers}, "
         "from a statement whose SHA-256 begins ",
-        Code(found.sha256[: phrases.DIGITS]),
+        in_sentence(found.sha256),
         ".",
     )
     if axioms := found.proof.axioms:

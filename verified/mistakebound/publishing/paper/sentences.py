@@ -15,7 +15,7 @@ from mistakebound_specs.wording import mistakes_text, number_text, plural
 _LONGEST_TARGET = 48
 _OVER_ALL = " over all targets and all sequences of examples"
 _STATUSES = {"closed": "is determined", "unbounded": "is unbounded", "open": "is only bracketed"}
-ONE_RUN = "depends on chance, and one run shows nothing about its expected mistakes"
+_ONE_RUN = "depends on chance, and one run shows nothing about its expected mistakes"
 
 
 def about(series: Series) -> Text:
@@ -61,7 +61,7 @@ def _one_size(series: Series) -> Text:
         text += ("the worst case of ", *phrases.subject(series), _OVER_ALL, *phrases.game(results))
         text += (f" {_value(result)}",)
     text += (*phrases.assuming(results), f" (grade: {result.grade}, for this size only). ")
-    text += (f"The learner {ONE_RUN}. ",) * wording.is_one_run(result)
+    text += (f"The learner {_ONE_RUN}. ",) * wording.is_one_run(result)
     if len(result.witness.target) <= _LONGEST_TARGET:
         text += ("The witness has the target ", Code(result.witness.target), ". ")
     if result.bound is not None and result.verdict != "refuted":
@@ -99,7 +99,7 @@ def _several_sizes(series: Series) -> Text:
     text += ("; nothing is claimed for any other. ",)
     if runs := sum(map(wording.is_one_run, results)):
         text += (
-            f"At {plural(runs, 'size')} the value is that of one run: the learner {ONE_RUN}. ",
+            f"At {plural(runs, 'size')} the value is that of one run: the learner {_ONE_RUN}. ",
         )
     if missing := len(series.rows) - len(results):
         text += (f"The sweep has no result at {plural(missing, 'further size')}. ",)

@@ -5,12 +5,12 @@ from collections.abc import Sequence
 from mistakebound.publishing.paper import phrases, sentences
 from mistakebound.publishing.paper.citation import (
     Citation,
-    Code,
     Entry,
     Math,
     Statement,
     Text,
     entry_key,
+    in_table,
     joined,
     provenance,
 )
@@ -20,13 +20,12 @@ from mistakebound.sweep import wording
 from mistakebound.sweep.points import label, names_of, order, varying
 from mistakebound.sweep.records import point_record, result_record
 
-SHORT_DIGEST = 12
 _NO_RESULT = "no result"
 
 
 def citation_of(series: Series) -> Citation:
     names = [name for name in names_of(series.points) if name not in series.fixed]
-    sizes = varying([wording.table_read(result) for result in series.results])
+    sizes = varying([wording.class_size_of(result) for result in series.results])
     findings = [_findings(row, sizes) for row in series.rows]
     found = [key for key in max(findings, key=len) if any(each.get(key) for each in findings)]
     rows = (
@@ -52,11 +51,15 @@ def side_by_side(all_series: Sequence[Series], x: str) -> Citation:
     given = names_of(row.values for row in rows)
     names = [*layout.sizes, *([name for name in given if name in moving] or [x])]
     lines: dict[str, list[Entry]] = {}
-    placed = [(row, c) for panel in layout.panels for c, own in panel.curves.items() for row in own]
-    points = {id(row): _with_default(row, x) for row, _ in placed}
-    for row, curve in sorted(placed, key=lambda pair: order(points[id(pair[0])], names)):
-        keys = [phrases.value_piece(points[id(row)], name) for name in names]
-        line = lines.setdefault(label(points[id(row)], names), [*keys, *[""] * len(layout.curves)])
+    placed = [
+        (_with_default(row, x), curve, row)
+        for panel in layout.panels
+        for curve, own in panel.curves.items()
+        for row in own
+    ]
+    for point, curve, row in sorted(placed, key=lambda each: order(each[0], names)):
+        keys = [phrases.value_piece(point, name) for name in names]
+        line = lines.setdefault(label(point, names), [*keys, *[""] * len(layout.curves)])
         line[len(names) + layout.curves.index(curve)] = _beside_bound(row)
     has_bound = any(series.by_bound for series in all_series)
     captions = ((*_caption(series), _grades(series)) for series in all_series)
@@ -118,12 +121,12 @@ def _findings(row: Row, sizes: Sequence[str]) -> dict[str, Entry]:
     if (result := row.result) is None:
         return {"worst case": _NO_RESULT}
     return {
-        **{name: str(wording.table_read(result)[name]) for name in sizes},
+        **{name: str(wording.class_size_of(result)[name]) for name in sizes},
         "worst case": _value(row),
-        "grade": result.grade + " (one run)" * wording.is_one_run(result),
+        "grade": wording.grade_text(result),
         "bound": _limit(row),
         "verdict": result.verdict or "",
-        "SHA-256": Code(row.digest[:SHORT_DIGEST]),
+        "SHA-256": in_table(row.digest),
     }
 
 

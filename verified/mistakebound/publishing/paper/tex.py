@@ -39,7 +39,7 @@ _SPELLINGS = {
     "²": r"\textsuperscript{2}",
     "³": r"\textsuperscript{3}",
 }
-_ACCENTS = dict(
+_ACCENTS = dict(  # from a combining mark to its command
     zip(
         "\u0300\u0301\u0302\u0303\u0304\u0306\u0307\u0308\u030a\u030b\u030c\u0323\u0327",
         "`'^~=u.\"rHvdc",
@@ -77,6 +77,7 @@ def _expression(text: str) -> str:
 
 
 def _escape(text: str) -> str:
+    # TeX would join -- or two quotes. NUL marks the gap, since "{}" would be escaped in its turn.
     apart = _LIGATURE.sub("\\1\0", printable(unicodedata.normalize("NFC", text)))
     return "".join(map(_character, apart)).replace("\0", "{}")
 
