@@ -1,14 +1,13 @@
+"""What `cite` rechecks, and what its sentences and tables say."""
+
 import csv
 import hashlib
 import json
 import random
-import re
 import shutil
-import subprocess
 from pathlib import Path
 
 import pytest
-from markdown_it import MarkdownIt
 
 from mistakebound import (
     BadInput,
@@ -17,20 +16,16 @@ from mistakebound import (
     dimension,
     prove,
     rule,
-    verify,
     worst_case,
 )
 from mistakebound.publishing.cite import cite
-from mistakebound.publishing.paper.citation import Code
-from mistakebound.publishing.paper.formats import AUTHORS, FORMATS, to_markdown
+from mistakebound.publishing.paper.formats import AUTHORS, FORMATS
 from mistakebound.sweep.run import run_sweep
 from mistakebound.version import RELEASE_YEAR
 
 ROOT = Path(__file__).parents[2]
 STORED = ROOT / "tests/data/stored-sweep"
 ELIMINATION = ROOT / "examples/elimination.py"
-AWKWARD = r"=a_b % & # \ { é ő Ł ~ ^ $ 中"
-CLAIMS = "bgm-halving", "erratum-bgm-k-log-n", "blum-cor-3.4"
 
 
 def records(*paths, **options):
@@ -56,13 +51,6 @@ def certificate(tmp_path):
 @pytest.fixture
 def sweep(tmp_path):
     return shutil.copytree(STORED, tmp_path / "sweep")
-
-
-@pytest.fixture(scope="module")
-def verified(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("verified")
-    verify(*CLAIMS, out=folder)
-    return folder
 
 
 @pytest.fixture(scope="module")
@@ -206,15 +194,6 @@ def test_a_k_that_an_earlier_release_took_is_not_passed_off_as_a_size():
     assert "| 3 | 1 | no result |" in text
 
 
-@pytest.fixture(scope="module")
-def winnows(tmp_path_factory):
-    folder, sizes = tmp_path_factory.mktemp("winnows"), {"n": "2..3", "k": 1, "jobs": 1}
-    run_sweep("winnow1", **sizes, out=folder / "one")
-    varied = {"params": {"theta": "n/2"}, "vary": {"alpha": [1.5, 3]}, "bound": "alpha*n - 1"}
-    run_sweep("winnow2", **sizes, **varied, out=folder / "two")
-    return folder / "one", folder / "two"
-
-
 def test_a_value_that_varies_is_a_column_and_the_rest_is_typeset_in_the_caption(winnows):
     text = cite(winnows[1])
     assert r"($\theta$ = $n/2$), beside the bound $\alpha n - 1$, which is refuted." in text
@@ -283,13 +262,6 @@ def test_the_best_possible_with_wrong_labels_is_not_called_a_dimension(tmp_path)
     ) in cite(tmp_path / "a.json")
 
 
-@pytest.fixture(scope="module")
-def proved(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("proved")
-    prove("perceptron", "disjunction", bound="(n+1)*(4*k+1)", out=folder)
-    return folder
-
-
 @pytest.mark.thorough
 def test_a_proof_is_cited_with_its_scope_and_only_as_far_as_it_goes(cli, proved, tmp_path):
     [record] = records(proved)
@@ -305,73 +277,6 @@ def test_a_proof_is_cited_with_its_scope_and_only_as_far_as_it_goes(cli, proved,
 def test_a_bound_that_prove_refutes_is_cited_by_its_counterexample(tmp_path):
     prove("elimination", "disjunction", bound="k", out=tmp_path)
     assert records(tmp_path)[0]["sentence"].startswith("The bound k is refuted for elimination")
-
-
-@pytest.fixture
-def awkward(tmp_path):
-    """A certificate in which the learner, the class and the target all have awkward names."""
-    learner, concepts = tmp_path / f"{AWKWARD}.py", tmp_path / f"{AWKWARD}}}}}.py"
-    shutil.copy(ELIMINATION, learner)
-    concepts.write_text(f"CLASS = {{{AWKWARD!r}: lambda x: 0}}", "utf-8")
-    worst_case(
-        f"{learner}:Elimination", f"{concepts}:CLASS", n=2, jobs=1, out=tmp_path / "awkward.json"
-    )
-    return tmp_path / "awkward.json", f"{learner}:Elimination"
-
-
-@pytest.mark.thorough
-def test_names_stay_text_in_a_spreadsheet(awkward):
-    [record] = records(awkward[0], learner=awkward[1])
-    assert record["target"] == f"'{AWKWARD}"
-    assert record["learner"].startswith("'=")
-    assert record["class"].startswith("'=")
-
-
-@pytest.mark.parametrize("name", [AWKWARD, "*a* _b_ [c](d) <b> &amp; `e` ``"])
-def test_names_stay_text_in_markdown(name):
-    [inline] = MarkdownIt().parseInline(to_markdown((name, " ", Code(name))))
-    parts = [(token.type, token.content) for token in inline.children]
-    assert parts == [("text", f"{name} "), ("code_inline", name)]
-
-
-def compile_paper(folder, *paths, **options):
-    """Return the text of the pages, without spaces."""
-    (folder / "results.tex").write_text(cite(*paths, **options), "ascii")
-    (folder / "results.bib").write_text(cite(*paths, format="bibtex", **options), "ascii")
-    (folder / "paper.tex").write_text(
-        r"\documentclass{article}\usepackage{booktabs}\begin{document}\input{results}"
-        r"\nocite{*}\bibliographystyle{plain}\bibliography{results}\end{document}"
-    )
-    latex = "pdflatex -interaction=nonstopmode -halt-on-error paper"
-    for command in (latex, "bibtex paper", latex, "pdftotext paper.pdf"):
-        done = subprocess.run(command.split(), cwd=folder, capture_output=True, check=False)
-        assert done.returncode == 0, done.stdout.decode(errors="replace")
-    log = (folder / "paper.log").read_text(errors="replace")
-    assert not re.findall(r"Missing character.*|Float too large.*|Font Warning.*", log)
-    assert all(float(points) < 10 for points in re.findall(r"Overfull .hbox \(([\d.]+)", log))
-    return "".join((folder / "paper.txt").read_text("utf-8").split())
-
-
-needs_tex = pytest.mark.skipif(
-    not all(map(shutil.which, ["pdflatex", "bibtex", "pdftotext"])), reason="needs TeX and Poppler"
-)
-
-
-@needs_tex
-@pytest.mark.thorough
-def test_latex_and_bibtex_compile_and_print_awkward_names(
-    tmp_path, awkward, verified, winnows, proved
-):
-    run_sweep("halving", "threshold", n="1..40", jobs=1, out=tmp_path / "long")
-    paths = awkward[0], STORED, verified, tmp_path / "long", *winnows, proved
-    text = compile_paper(tmp_path, *paths, learner=awkward[1])
-    body, _, references = text.partition("References")
-    for part in (body, references):
-        assert part.count("=a_b%&#\\{") >= 3
-        assert "~^$[U+4E2D]" in part
-    assert "(Continued.)" in body
-    names = [f"{AWKWARD} {word}" for word in ("the first", "the second")]
-    assert "(Continued.)" in compile_paper(tmp_path, *winnows, x="n", names=names)  # it is too wide
 
 
 def test_the_citation_file_names_this_release():

@@ -48,7 +48,7 @@ def learner_file(tmp_path):
     ("given", "values"),
     [("8, 4..6,5", [4, 5, 6, 8]), (3, [3]), (range(2, 4), [2, 3])],
 )
-def test_values(given, values):
+def test_a_size_is_a_number_a_range_or_text(given, values):
     assert size_axis("n", given) == values
 
 
@@ -131,18 +131,8 @@ def test_two_sweeps_cannot_share_a_folder(cli, tmp_path):
 
 
 def test_a_refuted_bound_fails_the_sweep(cli, tmp_path):
-    run = cli(
-        "sweep",
-        "elimination",
-        "-n2..3",
-        "-k1",
-        "--bound",
-        2,
-        "--jobs=1",
-        "--out",
-        tmp_path,
-        "--json",
-    )
+    arguments = "sweep", "elimination", "-n2..3", "-k1", "--bound=2", "--jobs=1", "--json"
+    run = cli(*arguments, "--out", tmp_path)
     assert (run.status, [c["verdict"] for c in run.json["cells"]]) == (1, ["tight", "refuted"])
 
 

@@ -96,17 +96,8 @@ def test_a_new_bound_judges_the_decided_cells_and_the_old_one_brings_its_files_b
 
 
 def test_the_least_size_that_refutes_the_bound_is_named(cli, tmp_path):
-    arguments = (
-        "sweep",
-        "elimination",
-        "-n1..4",
-        "-k1..2",
-        "--bound",
-        "k+1",
-        "--jobs=1",
-        "--out",
-        tmp_path,
-    )
+    arguments = "sweep", "elimination", "-n1..4", "-k1..2", "--bound=k+1", "--jobs=1"
+    arguments += "--out", tmp_path
     least = "The least size here that refutes the bound is n=3 k=1: 3 mistakes"
     assert f"{least}, where the bound allows 2.\n" in cli(*arguments).out
     assert cli(*arguments, "--json").json["least_refuted"] == {"n": 3, "k": 1}
