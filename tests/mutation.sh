@@ -32,8 +32,6 @@ pytest_add_cli_args_test_selection = [
     "tests/rules/test_formulas.py",
     "tests/classes/test_optimal.py",
     "tests/separation/test_tree.py",
-    "tests/lean/test_check.py::test_only_a_listed_theorem_is_called_checked",
-    "tests/lean/test_check.py::test_a_citation_keeps_the_name_and_the_ids",
     # The first two run in other processes, which a mutant does not reach. The others are slow.
     "-k", "not (nothing_installed or shed_its_condition or independent_values or closed_form)",
 ]

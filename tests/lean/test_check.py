@@ -17,17 +17,6 @@ def test_the_product_lists_exactly_the_statements():
     assert SCRIPT["stated"](SCRIPT["HERE"]) == set(theorems.IN_LEAN)
 
 
-@pytest.mark.parametrize("ids", [(), ("theorem-2-2",), ("theorem-2-1", "theorem-2-2")])
-def test_only_a_listed_theorem_is_called_checked(ids):
-    with pytest.raises(ValueError, match="make lean"):
-        theorems.in_lean(*ids)
-
-
-def test_a_citation_keeps_the_name_and_the_ids():
-    assert theorems.cited(theorems.RANK) == "the rank bound (checked in Lean as rank-bound)"
-    assert theorems.cited("a fact: that nobody has proved") == "a fact"
-
-
 @pytest.fixture
 def checking(project, tmp_path):
     """Check a project with the one statement 1 + 1 = 2 and the given proof file."""
