@@ -74,6 +74,10 @@ HOLDERS = {
     "dtype": lambda c: np.zeros(1, "qQdD"[c]),
     "object array": lambda c: np.array([Fraction(c)]),
     "place of a view": lambda c: (a := np.zeros(5), a[c : c + 1]),
+    "rest of a slice": lambda c: np.array([0, c])[:1],
+    "place of a slice": lambda c: np.zeros(4)[c : c + 1],
+    "rest of a broadcast": lambda c: np.broadcast_to(np.array([0, c])[:1], 2),
+    "rest of some bytes": lambda c: np.frombuffer(bytes([0, c]), np.uint8)[:1],
     "last bits": lambda c: 1 + c * 2.0**-52,
     "type": lambda c: (0, 0.0, -0.0, False)[c],
     "types in a list": lambda c: [np.dtype("qQdF"[c]).type(0)],
@@ -123,6 +127,12 @@ def test_a_copy_is_the_same_state_or_is_not_made(holder):
         assert Description(copy(), outside).value == Description(learner, outside).value
     else:
         assert holder not in ("array", "set", "deque", "nested", "slots", "aliasing")
+
+
+def test_a_view_of_a_whole_array_is_the_same_state_as_its_copy(key):
+    view = np.arange(4).reshape(2, 2)
+    assert key(Holder(view)) == key(Holder(view.copy()))
+    assert StateReader().copier(Holder(view)) is not None
 
 
 @pytest.mark.parametrize("make", [list, np.array])

@@ -147,6 +147,21 @@ class Views:
             self.kept *= 1 - x
 
 
+class BehindASlice(Bitmask):
+    """It errs in its third round, which it counts in the part of an array that its slice omits."""
+
+    def __init__(self, n):
+        super().__init__(n)
+        self.shown = np.zeros(2, int)[1:]
+
+    def predict(self, x):
+        return Bitmask.predict(self, x) ^ (self.shown.base[0] == 2)
+
+    def update(self, x, y):
+        Bitmask.update(self, x, y)
+        self.shown.base[0] = min(self.shown.base[0] + 1, 3)
+
+
 class SeedsItself:
     """It draws in its rounds too, from a generator of its own."""
 

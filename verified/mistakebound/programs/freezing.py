@@ -166,8 +166,12 @@ class Freezer:
             place = self.refer(owner), array.ctypes.data - owner.ctypes.data
         elif not isinstance(owner, np.ndarray | bytes):
             place = self._any(owner)
-        elif isinstance(owner, np.ndarray) and owner.nbytes > array.nbytes:
-            self.copyable = False  # a copy of a slice would lose the rest of its `base`
+        elif owner is not array:
+            whole = np.frombuffer(owner, np.uint8) if isinstance(owner, bytes) else owner
+            if array.nbytes != whole.nbytes or not array.flags.forc:
+                # The rest of a slice's memory is state too, since `base` reaches it.
+                place = self._any(owner), array.ctypes.data - whole.ctypes.data
+                self.copyable = False  # a copy would lose that rest
         content = self._all(array.ravel().tolist()) if array.dtype.hasobject else array.tobytes()
         # A stride along an axis of one element means nothing, and NumPy sets it as it likes.
         strides = [s * (size > 1) for s, size in zip(array.strides, array.shape, strict=True)]
