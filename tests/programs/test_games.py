@@ -8,6 +8,8 @@ from mistakebound import BadInput, make_learner, worst_case
 from mistakebound.search.recheck import supply_of
 from mistakebound_specs.checker import check
 
+MAJORITY = [(2, 2, 5), (3, 0, 2), (3, 2, 6), (4, 0, 3), (4, 2, 7), (5, 0, 3), (5, 2, 8), (6, 0, 4)]
+
 
 def rows(*rows):
     """The first runs by default."""
@@ -26,16 +28,9 @@ def confirmed(result, learner=None):
         ("shaped.py:Winnow", 3, 1, 1, 5),
         ("shaped.py:Winnow", 3, 2, 1, 8),
         ("shaped.py:Winnow", 4, 1, 2, 9),
-        ("tricky.py:Perceptron", 2, 1, 1, 8),
-        ("tricky.py:Perceptron", 3, 1, 2, 14),
-        *(
-            ("shaped.py:MajorityOnMistakes", n, None, m, value)
-            for n, m, value in [(2, 2, 5), (3, 0, 2), (3, 2, 6), (4, 0, 3), (4, 2, 7)]
-        ),
-        *(
-            ("shaped.py:MajorityOnMistakes", n, None, m, v)
-            for n, m, v in [(5, 0, 3), (5, 2, 8), (6, 0, 4)]
-        ),
+        ("plain.py:Perceptron", 2, 1, 1, 8),
+        ("plain.py:Perceptron", 3, 1, 2, 14),
+        *(("shaped.py:MajorityOnMistakes", n, None, m, value) for n, m, value in MAJORITY),
     ),
 )
 def test_wrong_labels(named, learner, n, k, m, expected):

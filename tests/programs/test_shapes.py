@@ -8,8 +8,10 @@ import pytest
 
 from mistakebound import BadInput, adapt, make_learner
 from mistakebound.problems.posing import make_problem
+from mistakebound.programs.advice import fields_to_ignore
 from mistakebound.programs.suggestions import suggestion
-from mistakebound.programs.watching import watched
+from mistakebound.programs.watching import Watch, watched
+from mistakebound.runtime.limits import Deadline
 from mistakebound.search.request import Request
 
 thorough = pytest.mark.thorough
@@ -106,10 +108,6 @@ def test_advice_names_all_idle_fields_and_no_weights(
 
 
 def idle_fields(learner, concept_class, sizes):
-    from mistakebound.programs.advice import fields_to_ignore
-    from mistakebound.programs.watching import Watch
-    from mistakebound.runtime.limits import Deadline
-
     watch = Watch(make_problem(learner, concept_class, **sizes), 0)
     return fields_to_ignore(watch, [], Deadline(600))
 

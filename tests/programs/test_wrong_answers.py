@@ -56,7 +56,7 @@ def test_the_search_for_a_bad_run_goes_on_and_repeats(search):
 def test_a_run_cannot_shed_its_chance(search, named):
     document = search("tricky.py:Tosses", **X, bound=1).certificate()
     document["problem"]["definition"]["chance"] = None
-    document |= {"verdict": "refuted", "assumptions": search("tricky.py:Elimination").assumptions}
+    document |= {"verdict": "refuted", "assumptions": search("plain.py:Elimination").assumptions}
     with pytest.raises(FalseCertificate, match="draws from the module random"):
         check(json.loads(json.dumps(document)), supply_of(named("tricky.py:Tosses")))
 
@@ -108,9 +108,7 @@ def test_a_graph_of_one_state_is_not_believed(named, name):
 
 @thorough
 def test_a_result_in_floating_point_says_so(search):
-    rounded, whole = (
-        search("tricky.py:Perceptron", n=4, k=2, params={"rate": r}) for r in (0.1, 1)
-    )
+    rounded, whole = (search("plain.py:Perceptron", n=4, k=2, params={"rate": r}) for r in (0.1, 1))
     assert (rounded.upper, whole.upper) == (14, 15)
     assert ("Rounding:" in str(rounded), "Rounding:" in str(whole)) == (True, False)
 

@@ -23,21 +23,15 @@ import weakref
 from pathlib import Path
 
 import numpy as np
+from plain import Elimination
 
 LATE = 30_000  # rounds: past the end of any live test
 RARE = 1e-9
 
 
-class Trapdoor:
-    def __init__(self, n):
-        self.kept = [1] * n
-
-    def predict(self, x):
-        return any(kept and bit for kept, bit in zip(self.kept, x, strict=True))
-
+class Trapdoor(Elimination):
     def update(self, x, y):
-        if y == 0:
-            self.kept = [int(kept and not bit) for kept, bit in zip(self.kept, x, strict=True)]
+        super().update(x, y)
         if self.forgets():
             self.kept = [1] * len(x)
 

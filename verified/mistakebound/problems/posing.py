@@ -111,9 +111,7 @@ def make_learner(learner: object, concept_class: object = None, **options: Any) 
 
 def definition_of(learner: object, host: Host = HERE) -> Definition:
     if isinstance(learner, Definition):
-        return (
-            learner if ":" not in learner.name or isinstance(learner, Program) else _named(learner)
-        )
+        return _named(learner)
     if not isinstance(learner, str) or ":" in learner:
         return resolve_learner(learner, host)
     if learner not in BUILT_IN:
@@ -121,17 +119,19 @@ def definition_of(learner: object, host: Host = HERE) -> Definition:
     return BUILT_IN[learner]
 
 
-def _named(learner: Any) -> Definition:
+def _named(learner: Definition) -> Definition:
     """A rule or a family is a value with no name of its own, so it takes its variable's."""
+    if not learner.name.startswith("python:") or isinstance(learner, Program):
+        return learner
     frame = inspect.currentframe()
-    while frame is not None and learner.name.startswith("python:"):
+    while frame is not None:
         module = str(frame.f_globals.get("__name__"))
         if module.partition(".")[0] != "mistakebound":
             for name, value in {**frame.f_globals, **frame.f_locals}.items():
                 if value is learner and not name.startswith("_"):
-                    return replace(learner, name=f"{module}:{name}")  # type: ignore[no-any-return]
+                    return replace(learner, name=f"{module}:{name}")  # type: ignore[type-var]
         frame = frame.f_back
-    return learner  # type: ignore[no-any-return]
+    return learner
 
 
 def _own_options(
@@ -155,9 +155,8 @@ def _own_options(
     usual = {"tie": 0}
     if concept_class.has_k and "t" in definition.defaults:
         usual["t"] = choose_t(concept_class.n, concept_class.weight)
-    return {
-        n: v for n, v in usual.items() if n in definition.defaults and n not in params
-    } | options
+    not_given = definition.defaults.keys() - params.keys()
+    return {name: value for name, value in usual.items() if name in not_given} | options
 
 
 def _require_unambiguous(problem: Problem, named: set[str]) -> None:

@@ -5,6 +5,7 @@ follow it. A header and lines that start with # are optional.
 """
 
 import csv
+import math
 import os
 import re
 from collections.abc import Iterable, Iterator
@@ -21,6 +22,7 @@ from mistakebound_specs.problem import Problem
 from mistakebound_specs.wording import plural
 
 _LABEL_TITLES = ("y", "label", "labels", "target", "class")
+_VARIABLE = re.compile(r"x_?([0-9]{1,9})")
 _DECIMAL = re.compile(r"[0-9]+([.,][0-9]+)?(e[+-]?[0-9]{1,2})?")
 _COMMENT = re.compile(r"#(?!N/A|[A-Z/0]+[!?]).*")  # but not a spreadsheet's #N/A or #DIV/0!
 
@@ -130,10 +132,8 @@ def _columns(header: list[str], width: int) -> list[int]:
     if len(titles) > 2 and "x" in titles.values():  # as in x, y, z
         labels = [column for column in labels if titles[column] != "y"]
     others = [column for column in titles if column not in labels]
-    numbered = {
-        c: found[1] for c in others if (found := re.fullmatch(r"x_?([0-9]{1,9})", titles[c]))
-    }
-    return sorted(others, key=lambda column: int(numbered.get(column, 10**9))) + labels
+    numbers = {c: int(found[1]) for c in others if (found := _VARIABLE.fullmatch(titles[c]))}
+    return sorted(others, key=lambda column: numbers.get(column, math.inf)) + labels
 
 
 def _entry(cells: list[str], concept_class: ConceptClass) -> tuple[int, int | None]:

@@ -68,6 +68,7 @@ def adapt(
     if not isinstance(ask, str) or not isinstance(tell, str):
         raise BadInput("predict and update must be the names of two methods, or two functions")
     shape = replace(shape, predict=ask, update=tell)
+    # An object with the two methods is the learner itself, even if it can be called.
     is_factory = callable(learner) and (isinstance(learner, type) or not shape.fits(learner))
     if refit is not None:
         make = learner if is_factory else partial(_copy_of, learner)
@@ -89,6 +90,7 @@ def _tie(tie: object, words: tuple[Any, Any]) -> Tie | None:
         return None
     if 0 in words:
         raise BadInput("tie says what a prediction of 0 means, so 0 cannot be one of the labels")
+    # Its own word for 0, such as -1, is taken too.
     meanings: list[tuple[object, Tie]] = [(0, 0), (1, 1), ("any", "any"), (words[0], 0)]
     for word, meaning in meanings:
         if tie == word:
@@ -97,6 +99,7 @@ def _tie(tie: object, words: tuple[Any, Any]) -> Tie | None:
 
 
 def _copy_of(value: object) -> object:
+    """Unlike `deepcopy`, it has no further parameters to be taken for the constructor's."""
     return deepcopy(value)
 
 
@@ -113,6 +116,13 @@ class AdaptedFactory:
     def __call__(self, *arguments: object, **keywords: object) -> CheckedLearner:
         make = partial(self.factory, *arguments, **keywords)
         return CheckedLearner(make() if self.wrap is None else self.wrap(make), self.shape)
+
+
+def defined_by(factory: object) -> Any:
+    """The class or function inside any partial or `adapt`."""
+    while isinstance(factory, partial | AdaptedFactory):
+        factory = factory.func if isinstance(factory, partial) else factory.factory
+    return factory if hasattr(factory, "__qualname__") else type(factory)
 
 
 class _Steps:

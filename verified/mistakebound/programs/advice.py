@@ -4,8 +4,10 @@ A field is tried by putting its early value back before every round. If the lear
 as it did, the field had no effect. Weights never pass that test.
 """
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from itertools import combinations, islice
 from typing import Any
 
 from mistakebound.programs.faults import LearnerFault
@@ -20,6 +22,7 @@ from mistakebound_specs.learners.program import ORDER
 
 _LIVES, _ROUNDS, _ROUNDS_OF_THE_LONGEST = 4, 64, 512
 _MOST_FIELDS = 64
+_ROUNDS_PER_NEW_STATE = 32  # states that come more rarely than this, late in a life, have settled
 
 
 def fields_to_ignore(
@@ -34,10 +37,15 @@ def fields_to_ignore(
     with suppress(LearnerFault, Unreadable, RecursionError):
         varying = [*suspects, *trials.varying(program.ignore)]
         found = [option for option in dict.fromkeys(varying) if trials.has_no_effect(option)]
-        found = [o for o in found if not (o.endswith(ORDER) and o.removesuffix(ORDER) in found)]
+        orders_of_found = {name + ORDER for name in found}  # which go with the whole dict
+        found = [option for option in found if option not in orders_of_found]
         if found and trials.settle(found, watch.new_reader(ignore=(*program.ignore, *found))):
             return found
     return []
+
+
+def as_flags(options: list[str]) -> str:
+    return " ".join(f"--ignore {option}" for option in options)
 
 
 def advice_text(options: list[str]) -> str:
@@ -45,11 +53,10 @@ def advice_text(options: list[str]) -> str:
     dicts = [option.removesuffix(ORDER) for option in options if option.endswith(ORDER)]
     parts = [f"the field{'s' * (len(fields) > 1)} {', '.join(fields)}"] * bool(fields)
     parts += [f"the order of the dict {name}" for name in dicts]
-    flags = " ".join(f"--ignore {option}" for option in options)
     return (
         f"In trial games {' and '.join(parts)} had no effect on the predictions, but kept the "
-        f"graph of states from closing. If that always holds, add {flags} for a result graded "
-        "conditional."
+        f"graph of states from closing. If that always holds, add {as_flags(options)} for a result "
+        "graded conditional."
     )
 
 
@@ -60,24 +67,24 @@ class _Trials:
 
     def varying(self, ignored: tuple[str, ...]) -> list[str]:
         """The innermost fields that change, and the dicts whose order does."""
-        freezer, values, orders = (
-            self._watch.reader.freezer,
-            dict[str, set[bytes]](),
-            dict[str, set[object]](),
-        )
+        freezer = self._watch.reader.freezer
+        values: dict[str, set[bytes]] = defaultdict(set)
+        orders: dict[str, set[tuple[str, str]]] = defaultdict(set)  # pairs of keys, as they stood
         for life in self._lives:
             for number, (_, inner) in enumerate(self._played(life, ()), 1):
-                for name, value in all_fields(inner) if number.bit_count() == 1 else ():
-                    values.setdefault(name, set()).add(packed(freezer.freeze(value)))
+                if number.bit_count() > 1:  # looks after 1, 2, 4, ... rounds are enough
+                    continue
+                for name, value in all_fields(inner):
+                    values[name].add(packed(freezer.freeze(value)))
                     if isinstance(value, dict):
-                        keys = list(map(repr, value))[:_MOST_FIELDS]
-                        pairs = ((a, b) for place, b in enumerate(keys) for a in keys[:place])
-                        orders.setdefault(name + ORDER, set()).update(pairs)
+                        keys = map(repr, islice(value, _MOST_FIELDS))
+                        orders[name + ORDER].update(combinations(keys, 2))
         changing = [name for name, seen in values.items() if len(seen) > 1]
-        inner = [name for name in changing if not any(o.startswith(f"{name}.") for o in changing)]
-        mixed = [name for name, pairs in orders.items() if any(p[::-1] in pairs for p in pairs)]  # type: ignore[index]
-        inside = tuple(f"{name}{mark}" for name in ignored for mark in ".:")
-        return [name for name in inner + mixed if not f"{name}.".startswith(inside)][:_MOST_FIELDS]
+        innermost = [n for n in changing if not any(o.startswith(f"{n}.") for o in changing)]
+        mixed = [name for name, pairs in orders.items() if any((b, a) in pairs for a, b in pairs)]
+        within_ignored = tuple(f"{name}{mark}" for name in ignored for mark in ".:")
+        new = [name for name in innermost + mixed if not f"{name}.".startswith(within_ignored)]
+        return new[:_MOST_FIELDS]
 
     def has_no_effect(self, option: str) -> bool:
         with suppress(LearnerFault):
@@ -99,7 +106,8 @@ class _Trials:
                 return False
         keys = [key for _, key in usual]
         is_cut_short = len(keys) < _ROUNDS_OF_THE_LONGEST  # by a horizon
-        return is_cut_short or len({*keys}) - len({*keys[: len(keys) // 2]}) < len(keys) // 32
+        late = set(keys) - set(keys[: len(keys) // 2])
+        return is_cut_short or len(late) < len(keys) // _ROUNDS_PER_NEW_STATE
 
     def _played(self, life: list[Move], options: Iterable[str]) -> Iterator[tuple[Prediction, Any]]:
         learner = self._watch.fresh()
@@ -110,13 +118,13 @@ class _Trials:
             yield learner.play(*move), learner.inner
 
     def _set_back(self, inner: Any, options: Iterable[str], first: Move) -> None:
-        donor = self._watch.fresh()
-        donor.play(*first)
+        """Give each field the value that it has after one round, or reverse a dict's order."""
+        donor = self._watch.fresh().after([first]).inner
         for option in options:
-            name = option.removesuffix(ORDER)
-            for value in field_of(inner if name != option else donor.inner, name):
-                if name == option:
-                    swap(inner, name, value)
-                else:
-                    for key in reversed(list(value)):
-                        value[key] = value.pop(key)
+            if option.endswith(ORDER):
+                for items in field_of(inner, option.removesuffix(ORDER)):
+                    for key in reversed(list(items)):
+                        items[key] = items.pop(key)
+            else:
+                for early in field_of(donor, option):
+                    swap(inner, option, early)

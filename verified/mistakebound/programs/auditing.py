@@ -25,8 +25,8 @@ _LIVES_WITH_COINS = 256
 @dataclass(frozen=True)
 class Audit:
     doubt: Doubt | None
-    may_depend_on_salt: bool = False
-    differs_on: list[Move] | None = None
+    may_depend_on_salt: bool = False  # on the hash seed, so that more seeds must be tried
+    differs_on: list[Move] | None = None  # rounds that did not go as the model says
     evidence: str = ""
 
 
@@ -41,7 +41,9 @@ class _Pace:
         self._played += 1
         spent = time.monotonic() - self._began
         needed = spent * self._rounds / self._played
-        if spent < self._seconds and (spent < self._seconds / 4 or needed < 2 * self._seconds):
+        # The first rounds are slow, with their imports and looks, so an early estimate is high.
+        is_hopeless = spent >= self._seconds / 4 and needed >= 2 * self._seconds
+        if spent < self._seconds and not is_hopeless:
             return None
         cause = f"needs about {needed:.0f} s more of --timeout for the live test of its graph"
         return Doubt(cause, is_untested=True)
@@ -68,7 +70,8 @@ def audit(problem: Problem, lives: Sequence[Life], seed: int, timeout: float | N
         how = None if is_in(0 if is_of_graph else None, learner) else "starts in another state"
         end = 0
         while how is None and end < len(life):
-            (x, y, lost, state), end = life[end], end + 1
+            x, y, lost, state = life[end]
+            end += 1
             try:
                 if loss(learner.play(x, y), y) != lost:
                     how = "predicts otherwise"
@@ -81,8 +84,8 @@ def audit(problem: Problem, lives: Sequence[Life], seed: int, timeout: float | N
         if how is not None:
             moves = [(step.x, step.y) for step in life[:end]]
             evidence = f"played again, it {how} {on_sequence(moves, problem.concept_class)}"
-            mismatch = Doubt(f"has a step that does not repeat: {evidence}", is_mismatch=True)
-            return Audit(watch.doubt() or mismatch, False, moves, evidence)
+            doubt = watch.doubt() or Doubt.mismatch(evidence)
+            return Audit(doubt, differs_on=moves, evidence=evidence)
         if len(life) > SHORT_LIFE or not is_of_graph:
             watch.check()  # before a constructor can hide what this life did
     has_salt = watch.surroundings.may_depend_on_salt() or reader.freezer.has_met_salt
@@ -101,11 +104,11 @@ def _doubt_about_coins(watch: Watch, lives: Sequence[Life]) -> Doubt | None:
                 example = learner.shape.example(example_vector(x, concept_class))
                 call("predict", learner.inner.predict, example)
             if loss(learner.play(x, y), y) != lost:
-                return Doubt("has a state that depends on the coins of its predict", True)
+                return Doubt("has a state that depends on the coins of its predict", is_chance=True)
     return None
 
 
-def losses_on(problem: Problem, moves: list[Move], seed: int, is_wild: bool) -> list[Loss]:
+def losses_on(problem: Problem, moves: list[Move], seed: int, *, is_wild: bool) -> list[Loss]:
     """Up to a fault, if there is one."""
     learner, losses = Watch(problem, seed, is_wild=is_wild, lenient=True).fresh(), []
     with suppress(LearnerFault):

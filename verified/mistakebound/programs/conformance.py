@@ -50,10 +50,11 @@ def _over_the_edges(
     def left_at(state: int) -> list[Move]:
         if state not in untaken:
             here = known[state] = edges(state)
+            # Loops go last, and so are taken first: a life then takes more before it moves on.
             untaken[state] = sorted(here, key=lambda move: here[move][0] == state)
         return untaken[state]
 
-    rounds = _ROUNDS_FOR_EDGES + size // 8
+    rounds = _ROUNDS_FOR_EDGES + size // 8  # a large graph can afford a larger sample
     for goal in chain([0], chance.sample(range(size), size)):
         while rounds > 0 and left_at(goal):
             life, state, path = Life(), 0, list(paths(goal))[::-1]

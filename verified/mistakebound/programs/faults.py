@@ -66,6 +66,7 @@ def on_sequence(moves: Sequence[Move], concept_class: ConceptClass) -> str:
 
 
 def with_sequence(fault: LearnerFault, trail: Trail, concept_class: ConceptClass) -> LearnerFault:
+    """The fault with the rounds that led to it, unless it has them already."""
     if fault.sequence:
         return fault
     moves = moves_of(trail)

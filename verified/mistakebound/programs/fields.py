@@ -25,37 +25,47 @@ def members(holder: Any) -> dict[str, Any]:
 
 
 def _has_attributes(value: object) -> bool:
-    return bool(own_dict(value) or slots_of(value)) and not hasattr(value, "denominator")
+    return bool(own_dict(value) or slots_of(value)) and not _is_fraction(value)
+
+
+def _is_fraction(value: object) -> bool:
+    """It is one number, though it keeps its two parts in fields."""
+    return hasattr(value, "denominator")
 
 
 def all_fields(holder: Any, prefix: str = "") -> Iterator[tuple[str, Any]]:
     """Every field with its name, each before the fields inside it."""
     for name, value in members(holder).items():
         yield prefix + name, value
-        if prefix.count(".") < _DEEPEST and not hasattr(value, "denominator"):
+        if prefix.count(".") < _DEEPEST and not _is_fraction(value):
             yield from all_fields(value, f"{prefix}{name}.")
+
+
+def _holder_of(root: Any, field: str) -> tuple[Any, str]:
+    """The object that would hold the field, and the field's last name."""
+    *way, name = field.split(".")
+    for part in way:
+        root = members(root).get(part)
+    return root, name
 
 
 def field_of(root: Any, field: str) -> list[Any]:
     """A list of its value, or an empty one if it is not there."""
-    *way, name = field.split(".")
-    for part in way:
-        root = members(root).get(part)
-    return [found[name]] if name in (found := members(root)) else []
+    holder, name = _holder_of(root, field)
+    return [found[name]] if name in (found := members(holder)) else []
 
 
 def swap(root: Any, field: str, new: object) -> list[object]:
     """Put `new` in a field. Return a list of its old value, or an empty one if it is not there."""
-    *way, name = field.split(".")
-    for part in way:
-        root = members(root).get(part)
-    if name not in (found := members(root)) or isinstance(root, tuple):
+    holder, name = _holder_of(root, field)
+    if name not in (found := members(holder)) or isinstance(holder, tuple):
         return []
-    if name in own_dict(root):
-        own_dict(root)[name] = new
-    elif isinstance(root, dict | list):
-        holder: Any = root
-        holder[int(name) if name.isdigit() else name] = new
+    if name in own_dict(holder):
+        own_dict(holder)[name] = new
+    elif isinstance(holder, dict):
+        holder[name] = new
+    elif isinstance(holder, list):
+        holder[int(name)] = new
     else:
-        object.__setattr__(root, name, new)
+        object.__setattr__(holder, name, new)
     return [found[name]]

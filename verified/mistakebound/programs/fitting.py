@@ -11,16 +11,9 @@ from typing import Any
 import numpy as np
 
 from mistakebound.learners.interface import example_vector
-from mistakebound.programs.adapters import AdaptedFactory
+from mistakebound.programs.adapters import AdaptedFactory, defined_by
 from mistakebound.programs.faults import LearnerFault, call
-from mistakebound.programs.resolve import (
-    Factory,
-    UserLearner,
-    builder,
-    defined_by,
-    parameters_of,
-    program_of,
-)
+from mistakebound.programs.resolve import Factory, UserLearner, builder, parameters_of, program_of
 from mistakebound.programs.shapes import RIVER, SCIKIT_LEARN, OutOfRange, Shape, fields_set
 from mistakebound.programs.suggestions import suggestion
 from mistakebound.programs.trials import trial, trial_lives
@@ -38,7 +31,8 @@ _SIZE = re.compile(
 # With a default, such a name may well mean something else.
 _PERHAPS_SIZE = re.compile(r"[dDNp]|size|width|length|features|experts|inputs")
 _HORIZONS = ("T", "horizon", "n_rounds", "num_rounds")
-_COIN_TOSSES = 200
+_COIN_TOSSES = 200  # a coin with a chance of 1/10 shows both sides in all but one of 10^9 trials
+_NOT_ADAPTED = Shape("", "")  # what `builder` hands back for a learner that brings no shape
 
 
 def fit_program(
@@ -54,23 +48,25 @@ def _fitted(problem: Problem, m_is_given: bool) -> tuple[UserLearner, list[str]]
     factory = program.code.loaded.value
     found = parameters_of(factory)
     parameters = {n: p for n, p in found.items() if p.kind not in (p.VAR_KEYWORD, p.VAR_POSITIONAL)}
-    arguments, idle = _arguments(parameters, problem, m_is_given)
+    arguments, perhaps_size = _arguments(parameters, problem, m_is_given)
     if any(p.kind is p.VAR_KEYWORD for p in found.values()):
         arguments |= {name: name for name in problem.params}
     missing = [n for n, p in parameters.items() if p.default is p.empty and n not in arguments]
     if missing:
         raise BadInput(_needs(factory, problem, missing, is_sized="n" in arguments.values()))
     takes = list(parameters | arguments)
-    if idle is not None and not _runs(problem, replace(program, arguments=arguments)):
-        sized = {idle: "n", **arguments}
+    if perhaps_size is not None and not _runs(problem, replace(program, arguments=arguments)):
+        sized = {perhaps_size: "n", **arguments}
         arguments = sized if _runs(problem, replace(program, arguments=sized)) else arguments
     return with_shape(problem, replace(program, arguments=arguments)), takes
 
 
 def _runs(problem: Problem, program: UserLearner) -> bool:
     with suppress(BadInput):
-        shaped = replace(problem, learner=(program := with_shape(problem, program)))
-        return trial(builder(program.code.loaded.value, shaped, program.shape), shaped) is not None
+        program = with_shape(problem, program)
+        problem = replace(problem, learner=program)
+        trial(builder(program.code.loaded.value, problem, program.shape), problem)
+        return True
     return False
 
 
@@ -78,7 +74,7 @@ def _arguments(
     parameters: dict[str, inspect.Parameter], problem: Problem, m_is_given: bool
 ) -> tuple[dict[str, str], str | None]:
     """The value that each argument gets, and an argument with a default that may be the size."""
-    arguments, idle = {}, None
+    arguments, perhaps_size = {}, None
     is_sized = "n" in parameters or any(map(_SIZE.fullmatch, problem.params))
     for name, parameter in parameters.items():
         is_needed = parameter.default is parameter.empty
@@ -93,8 +89,8 @@ def _arguments(
             if is_needed or _SIZE.fullmatch(name):
                 arguments[name], is_sized = "n", True
             else:
-                idle = idle or name
-    return arguments, None if is_sized else idle
+                perhaps_size = perhaps_size or name
+    return arguments, None if is_sized else perhaps_size
 
 
 def _needs(factory: Factory, problem: Problem, missing: list[str], *, is_sized: bool) -> str:
@@ -115,18 +111,17 @@ def _needs(factory: Factory, problem: Problem, missing: list[str], *, is_sized: 
 def with_shape(problem: Problem, program: UserLearner) -> UserLearner:
     """The program with its way of playing a round, given the arguments that it has."""
     problem, factory = replace(problem, learner=program), program.code.loaded.value
-    for name in set((program.arguments or {}).values()) - problem.values.keys():
-        raise unknown("value", name, problem.values)
-    subject, adapted = defined_by(factory), None
-    if isinstance(factory, AdaptedFactory) or not (
-        isinstance(subject, type) and Shape().fits(subject)
-    ):
-        subject, adapted = builder(factory, problem, _NOT_ADAPTED)()
-    is_adapted = adapted not in (None, _NOT_ADAPTED)
-    shapes = [adapted] if adapted and is_adapted else list(_usual_shapes(subject, problem))
-    shapes = [shape for shape in shapes if shape.fits(subject)]
+    if undefined := set((program.arguments or {}).values()) - problem.values.keys():
+        raise unknown("value", min(undefined), problem.values)
+    subject, brought = defined_by(factory), _NOT_ADAPTED
+    is_usual_class = isinstance(subject, type) and Shape().fits(subject)
+    if isinstance(factory, AdaptedFactory) or not is_usual_class:  # only an object can tell
+        subject, brought = builder(factory, problem, _NOT_ADAPTED)()
+    is_adapted = brought is not _NOT_ADAPTED
+    candidates = [brought] if is_adapted else _usual_shapes(subject, problem)
+    shapes = [shape for shape in candidates if shape.fits(subject)]
     if not shapes:
-        wanted = (adapted if adapted and is_adapted else Shape()).methods
+        wanted = (brought if is_adapted else Shape()).methods
         lacking = [name for name in wanted if not callable(getattr(subject, name, None))]
         cause = f"the learner {type(subject).__name__} has no method {' or '.join(lacking)}"
         advice = (
@@ -143,9 +138,6 @@ def with_shape(problem: Problem, program: UserLearner) -> UserLearner:
     )
 
 
-_NOT_ADAPTED = Shape("", "")
-
-
 def _usual_shapes(subject: Any, problem: Problem) -> Iterator[Shape]:
     """In the order of preference."""
     if hasattr(subject, "__sklearn_tags__") and not Shape().fits(subject):
@@ -160,8 +152,12 @@ def _usual_shapes(subject: Any, problem: Problem) -> Iterator[Shape]:
         rows = [replace(single, x="row", classes=maker) for maker in makers]
         takes_rows = "classes" in names or names[:1] != ["x"]
         shapes = [SCIKIT_LEARN, *rows, single] if takes_rows else [single, *rows]
-        lazy = {"unfitted": fields_set(subject), "remark": SCIKIT_LEARN.remark}
-        shapes += [replace(shape, **lazy) for shape in shapes[takes_rows:]]  # type: ignore[arg-type]
+        # Then each again, for a learner that cannot predict before its first fit.
+        shapes += [
+            replace(shape, unfitted=fields_set(subject), remark=SCIKIT_LEARN.remark)
+            for shape in shapes
+            if shape is not SCIKIT_LEARN
+        ]
     for shape in shapes:
         forms = ["index"] * (problem.concept_class.over_points and shape.x == "array")
         for variant in (shape, *(replace(shape, x=form) for form in forms)):
@@ -171,15 +167,14 @@ def _usual_shapes(subject: Any, problem: Problem) -> Iterator[Shape]:
 
 def _best_of(shapes: list[Shape], problem: Problem) -> Shape:
     """The first that plays a few games without a fault. If none does, the search will say why."""
-    assert isinstance(problem.learner, UserLearner)
     for shape in shapes:
-        build = builder(problem.learner.code.loaded.value, problem, shape)
+        build = builder(program_of(problem).code.loaded.value, problem, shape)
         try:
             if shape.gives_chances and not _predicts_by_chance(build, problem):
                 continue
             if shape.can_predict(trial(build, problem)[1]):
                 return shape
-        except OutOfRange:
+        except OutOfRange:  # the shape is right and the learner wrong, which the search reports
             return shape
         except LearnerFault:
             continue

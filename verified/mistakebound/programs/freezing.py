@@ -42,7 +42,10 @@ Frozen = Any
 _GENERATORS = (random.Random, RandomState, Generator, BitGenerator)
 _LOGGERS_OWN = {*vars(logging.Logger("")), "manager"}
 _IN_ORDER_IN_ANY_SET = frozenset(range(8))  # the smallest hash table has 8 slots
-_HEAP_TYPE, _IMMUTABLE_TYPE = 1 << 9, 1 << 8
+_HEAP_TYPE, _IMMUTABLE_TYPE = (
+    1 << 9,
+    1 << 8,
+)  # flags: a class in Python has only the first
 
 
 def packed(frozen: Frozen) -> bytes:
@@ -52,7 +55,8 @@ def packed(frozen: Frozen) -> bytes:
 
 def has_floats(frozen: Frozen) -> bool:
     if type(frozen) is tuple and frozen[:1] == (NUMBERS,):
-        return frozen[1][1] in "fc" or has_floats(frozen[2])
+        _, dtype, content, *_ = frozen  # with a dtype such as "<f8"
+        return dtype[1] in "fc" or has_floats(content)
     return type(frozen) is float or (type(frozen) in (tuple, list) and any(map(has_floats, frozen)))
 
 
@@ -79,6 +83,7 @@ class Freezer:
         return self._any(value)
 
     def refer(self, value: object, identity: Hashable = None) -> Frozen:
+        """By identity alone. The value is kept, so that no other can take over its id."""
         known = self._references
         return REFERENCE, known.setdefault(identity or id(value), (len(known), value))[0]
 
@@ -146,6 +151,7 @@ class Freezer:
         self.has_met_salt |= is_salted
         if self._set_order and not is_salted:
             return SET, self._all(listed), is_mutable and _layout(members)
+        # Sort the members by how each freezes alone, which must leave no trace in the memo.
         before, alone = len(self.memo), []
         for member in listed:
             alone.append((packed(self._any(member)), member))
@@ -273,6 +279,7 @@ def hashes_with_salt(value: Any) -> bool:
 
 
 def importable(named: Any) -> bool:
+    """Whether a class or a function is found under its own name, so that all learners share it."""
     found: Any = sys.modules.get(named.__module__)
     for part in named.__qualname__.split("."):
         found = getattr(found, part, None)

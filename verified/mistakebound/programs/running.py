@@ -1,8 +1,8 @@
 """A user's object behind the usual `predict(x)` and `update(x, y)`."""
 
 import copy
-from collections.abc import Callable
-from typing import Any
+from collections.abc import Callable, Iterable
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -12,7 +12,7 @@ from mistakebound.programs.faults import LearnerFault, Trail, moves_of, with_seq
 from mistakebound.programs.shapes import Shape
 from mistakebound.programs.states import StateReader
 from mistakebound_specs.classes import ConceptClass
-from mistakebound_specs.game import Prediction
+from mistakebound_specs.game import Move, Prediction
 
 
 class CheckedLearner:
@@ -81,6 +81,12 @@ class RunningProgram(CheckedLearner):
         self._after_round()
         return prediction
 
+    def after(self, moves: Iterable[Move]) -> Self:
+        """The same learner, once it has played these rounds."""
+        for x, y in moves:
+            self.play(x, y)
+        return self
+
     def _number(self, x: Any) -> int:
         return int(x[0]) if self._class.over_points else from_vector(x)
 
@@ -89,7 +95,4 @@ class RunningProgram(CheckedLearner):
             twin = copy.copy(self)
             twin.inner = make()
             return twin
-        twin = self._fresh()
-        for x, y in moves_of(self.trail):
-            twin.play(x, y)
-        return twin
+        return self._fresh().after(moves_of(self.trail))

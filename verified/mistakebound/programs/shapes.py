@@ -60,7 +60,7 @@ class Shape:
     def __post_init__(self) -> None:
         if self.tie is not None:
             self._meaning[0] = None if self.tie == "any" else self.tie
-        if self.predict == "predict_one":
+        if self.predict == "predict_one":  # river's, which gives None until it has seen a label
             self._meaning[None] = 0
         self._meaning.update({self._words[0]: 0, self._words[1]: 1})
 
@@ -124,7 +124,7 @@ class Shape:
         return answer  # type: ignore[no-any-return]
 
     def ask(self, inner: Any, x: Vector) -> Prediction:
-        if (self.is_fitted_by or self.unfitted is not None) and not self.can_predict(inner):
+        if not self.can_predict(inner):
             return 0
         return self._read(call(self.predict, getattr(inner, self.predict), self.example(x)))
 

@@ -11,8 +11,8 @@ from functools import cache, lru_cache
 from pathlib import Path
 from types import CodeType, FunctionType, ModuleType
 
-from mistakebound.programs.surroundings import DATES, Surroundings, package_of
-from mistakebound.runtime.references import is_users, packages_around
+from mistakebound.programs.surroundings import DATES, Surroundings
+from mistakebound.runtime.references import DISTRIBUTIONS, is_users, package_of, packages_around
 from mistakebound_specs.fields import Json
 
 _parsing = threading.Lock()  # ast.parse can fail when two threads are in it
@@ -64,8 +64,9 @@ def _users_file(module: ModuleType | None) -> list[Path]:
 def _is_outdated(functions: list[FunctionType], file: Path) -> bool:
     """Whether the file has been edited since it was imported, so that it is not what runs."""
     ran = [f.__code__ for f in functions if Path(f.__code__.co_filename).resolve() == file]
+    # pytest rewrites a function with an assert, which then has names such as @pytest_ar.
     as_written = [code for code in ran if not any(n.startswith("@py") for n in code.co_names)]
-    if not as_written:  # pytest rewrites a function with an assert
+    if not as_written:
         return False
     with _parsing, suppress(SyntaxError, ValueError):
         on_disk = [compile(file.read_bytes(), str(file), "exec", dont_inherit=True)]
@@ -116,7 +117,7 @@ def _version(package: str) -> str | None:
 
     if not package or package in sys.stdlib_module_names or package.startswith("mistakebound"):
         return None
-    name = {"sklearn": "scikit-learn"}.get(package, package)
+    name = DISTRIBUTIONS.get(package, package)
     try:
         return f"{name} {metadata.version(name)}"
     except metadata.PackageNotFoundError:

@@ -29,7 +29,7 @@ from mistakebound_specs.learners.program import ORDER
 _LEAVES = ATOMS | {np.dtype(code).type for code in "?bhilqBHILQefdFD"}
 _MUTABLE = frozenset({ndarray, list, dict})
 _SHARED = object()
-_MOST_LAYOUTS = 2**12
+_MOST_LAYOUTS = 2**12  # a list that grows has a new one in every round
 
 Copier = Callable[[], Any]
 
@@ -52,15 +52,17 @@ class StateReader:
         set_order: bool = True,
     ) -> None:
         self.freezer = Freezer(pinned, set_order=set_order)
-        self.never_seen = set(ignore)
+        self.never_seen = set(ignore)  # ignored fields that no state has had, as if misspelt
         self._ignore = ignore
         self._layouts: dict[tuple[object, ...], bytes | None] = {}
         self._last_layout: list[object] = []
         self._last_tag: bytes | None = None
-        # Equal keys are one state. Raises Unreadable.
-        self.key: Callable[[Any], bytes] = (
-            self._own_key if state_key else self._without_ignored if ignore else self._whole
-        )
+        # Equal keys are one state. Raises Unreadable. It is chosen once, as every round calls it.
+        self.key: Callable[[Any], bytes] = self._whole
+        if state_key:
+            self.key = self._own_key
+        elif ignore:
+            self.key = self._without_ignored
 
     def _whole(self, learner: Any) -> bytes:
         return self._flat(learner) or self._frozen(learner, learner)
@@ -121,6 +123,7 @@ class StateReader:
         return self._last_tag and self._last_tag + contents
 
     def _tag(self, layout: tuple[object, ...], learner: object) -> bytes | None:
+        """A short name for a layout, or None if a learner with it must be frozen."""
         if layout not in self._layouts and len(self._layouts) < _MOST_LAYOUTS:
             kind: Any = type(learner)
             is_flat = (

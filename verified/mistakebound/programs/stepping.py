@@ -49,13 +49,12 @@ class Stepper:
             return Description(call("state_key", inner.state_key), self._outside).value
         ignored, unordered = set[tuple[int, str]](), set[int]()
         for option in self._program.ignore:
-            way, _, name = option.rpartition(".")
             if option.endswith(ORDER):
                 unordered.update(map(id, field_of(inner, option.removesuffix(ORDER))))
             else:
-                ignored.update(
-                    (id(held), name) for held in (field_of(inner, way) if way else [inner])
-                )
+                way, _, name = option.rpartition(".")
+                holders = field_of(inner, way) if way else [inner]
+                ignored.update((id(holder), name) for holder in holders)
         return Description(inner, self._outside, ignored, unordered).value
 
     def copy(self, inner: Any) -> Any:
@@ -69,10 +68,7 @@ class Stepper:
         return False
 
     def replayed(self, trail: Trail) -> Any:
-        learner = self.watch.fresh()
-        for x, y in moves_of(trail):
-            learner.play(x, y)
-        return learner.inner
+        return self.watch.fresh().after(moves_of(trail)).inner
 
     def lives(self) -> list[Life]:
         """Through the rounds of the checker's graph, for the test of a live learner."""
@@ -146,6 +142,7 @@ class State:
         return after
 
     def _spare(self) -> Any:
+        """An object in this state that a round may change."""
         if self._number is None and self._inner is not None:
             inner, self._inner = self._inner, None
             return inner

@@ -7,14 +7,9 @@ from dataclasses import replace
 from itertools import product
 from typing import Any
 
-from mistakebound.programs.adapters import AdaptedFactory, adapt
-from mistakebound.programs.resolve import (
-    builder,
-    defined_by,
-    parameters_of,
-    program_of,
-)
-from mistakebound.programs.shapes import Shape
+from mistakebound.programs.adapters import AdaptedFactory, adapt, defined_by
+from mistakebound.programs.resolve import builder, parameters_of, program_of
+from mistakebound.programs.shapes import FORMS, Shape
 from mistakebound.programs.trials import trial, trial_lives
 from mistakebound_specs.errors import BadInput
 from mistakebound_specs.game import Loss, Move
@@ -91,18 +86,11 @@ def _candidates(inner: object, problem: Problem) -> Iterator[dict[str, Any]]:
     for name in teaching:
         named: dict[str, Any] = {} if name == "update" else {"update": name}
         named |= {"with_prediction": True} if _needed(getattr(inner, name)) == 3 else {}
-        updates += [{"refit": "mistakes"}] * (name == "fit") + [
-            named,
-            named | {"label_first": True},
-        ]
-    forms = [
-        "array",
-        "list",
-        "tuple",
-        "dict",
-        "row",
-        *["index"] * problem.concept_class.over_points,
-    ]
+        if name == "fit":
+            updates.append({"refit": "mistakes"})
+        updates += [named, named | {"label_first": True}]
+    forms = [form for form in FORMS if form != "index"]
+    forms += ["index"] * problem.concept_class.over_points
     for ask, update, form, convention in product(asking[:2], updates, forms, _CONVENTIONS):
         ask_options = {} if ask == "predict" else {"predict": ask}
         yield ask_options | update | convention | ({} if form == "array" else {"x": form})

@@ -22,22 +22,19 @@ from mistakebound.runtime.references import (
     is_users,
     modules_imported_by,
     names_in_code,
+    package_of,
+    package_with,
 )
 from mistakebound.runtime.shipping import CACHE
 
 _ADAPTED_LIBRARIES = {"numpy", "sklearn", "river", "mistakebound", *sys.stdlib_module_names}
-_BYTES_LIKE_A_VALUE = 64
+_BYTES_LIKE_A_VALUE = 64  # comparing this many takes about as long as looking at one variable
 _CALENDARS, DATES = {"datetime", "time", "pandas"}, {"now", "utcnow", "today", "strftime"}
 _SYSTEM = {"getpid", "get_ident", "getrusage", "getrefcount", "get_objects", "clock_gettime"}
 _COUNTERS = (int, float, itertools.count)
 _DEFINITIONS = (type, FunctionType, ModuleType)
 _BOOKKEEPING = {*vars(ModuleType("")), "__builtins__", "__file__"}
 _BOOKKEEPING |= {"__cached__", "__path__", "__annotations__", "__warningregistry__"}
-
-
-def package_of(defined: Any) -> str:
-    name = defined.__name__ if isinstance(defined, ModuleType) else defined.__module__
-    return str(name).partition(".")[0]
 
 
 class _Finder(Freezer):
@@ -100,8 +97,7 @@ class Surroundings:
 
     @property
     def definitions(self) -> list[Any]:
-        met = self._finder.met.values()
-        return [d for d in met if isinstance(d, _DEFINITIONS)]
+        return [d for d in self._finder.met.values() if isinstance(d, _DEFINITIONS)]
 
     def digest(self) -> str:
         """Of the user's code and values, as they are in memory."""
@@ -130,8 +126,8 @@ class Surroundings:
         has_dates = {*map(package_of, self.definitions)} & _CALENDARS or "datetime64" in self.names
         return min(self.names & (_SYSTEM | DATES if has_dates else _SYSTEM), default=None)
 
-    def is_own(self, space: Mapping[str, Any]) -> bool:
-        return is_users(space) or str(space.get("__name__")).partition(".")[0] in self.own_packages
+    def _is_own(self, space: Mapping[str, Any]) -> bool:
+        return is_users(space) or package_with(space) in self.own_packages
 
     def _walk(self) -> None:
         """Reading a variable can meet more code, which names more variables."""
@@ -145,9 +141,8 @@ class Surroundings:
                 self._finder.freeze([part for part in named if isinstance(part, _DEFINITIONS)])
             for key, space in list(self._spaces.items()):
                 for name, value in space.read().items():
-                    if (key, name) not in self._values and (
-                        space.used is None or name in space.used
-                    ):
+                    is_used = space.used is None or name in space.used
+                    if is_used and (key, name) not in self._values:
                         self._values[key, name] = self._first_look(space, name, value)
 
     def _first_look(self, space: _Space, name: str, value: object) -> bytes:
@@ -171,7 +166,7 @@ class Surroundings:
         elif isinstance(defined, type):
             home = sys.modules.get(defined.__module__)
             phrase = f"the class attribute {defined.__name__}.{{}}"
-            if home is None or self.is_own(vars(home)):
+            if home is None or self._is_own(vars(home)):
                 self._spaces[id(defined)] = _Space(phrase, partial(class_attributes, defined), True)
                 self._finder.freeze((defined.__bases__, type(defined)))
             else:
@@ -183,7 +178,7 @@ class Surroundings:
     def _follow_function(self, f: FunctionType) -> None:
         if str(f.__globals__.get("__name__")).startswith("mistakebound."):
             return
-        is_own = self.is_own(f.__globals__)
+        is_own = self._is_own(f.__globals__)
         cells = dict(zip(f.__code__.co_freevars, f.__closure__ or (), strict=True))
         held = {
             "the enclosing variable {}": lambda: cells,
@@ -196,7 +191,7 @@ class Surroundings:
         self._spaces |= {
             (id(f), phrase): _Space(phrase, read, is_own) for phrase, read in held.items()
         }
-        if "decimal" in sys.modules and f.__code__.co_names.count("getcontext"):
+        if "decimal" in sys.modules and "getcontext" in f.__code__.co_names:
             self._spaces["decimal"] = _Space("the context of decimal", _decimal_context, False)
         if not is_own:
             self._add_module(f.__globals__, set())
@@ -213,7 +208,7 @@ class Surroundings:
             self._finder.freeze(modules_imported_by(f))
 
     def _add_module(self, space: dict[str, Any], used: set[str]) -> None:
-        if not self.is_own(space):
+        if not self._is_own(space):
             self._add_library(f"{space.get('__name__')}.{{}}", space, id(space))
             return
         new = _Space("the global {}", partial(_variables, space), True, used)
@@ -250,13 +245,14 @@ class Surroundings:
         freezer = self._freezer
         for key, space in self._spaces.items():
             before, now = self._before[key], space.read()
-            for name in before.keys() ^ now.keys():
-                return space.phrase.format(name), False
+            if come_or_gone := before.keys() ^ now.keys():
+                return space.phrase.format(next(iter(come_or_gone))), False
             for name, (old, frozen) in before.items():
                 if frozen is None and now[name] is old:
                     continue
                 if (frozen or _packed_or_deep(freezer, old)) != _packed_or_deep(freezer, now[name]):
                     return space.phrase.format(name), freezer.has_generator
+                # Code is frozen as its name, which another function may have too.
                 if callable(old) and now[name] is not old and now[name] != old:
                     return space.phrase.format(name), False
         return None
@@ -286,6 +282,8 @@ def _is_data(name: str, value: object) -> bool:
 
 def _mutable_entries(cached: Any, names: set[str]) -> dict[str, object]:
     """A cache of immutable answers to immutable questions changes nothing. Any other may."""
+    # functools has no way to read a cache, so this asks what it refers to. The last dict is its
+    # table. An unbounded one has the answers in there, and a bounded one in links before it.
     held = [part for part in gc.get_referents(cached) if part is not vars(cached)]
     place = max(i for i, part in enumerate(held) if type(part) is dict)
     answers = held[place].values() if cached.cache_parameters()["maxsize"] is None else held[:place]

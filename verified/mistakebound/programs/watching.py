@@ -6,12 +6,13 @@ from typing import Any
 
 from mistakebound.programs.conformance import Life
 from mistakebound.programs.faults import LearnerFault, with_sequence
-from mistakebound.programs.resolve import UserLearner, builder
+from mistakebound.programs.resolve import UserLearner, builder, program_of
 from mistakebound.programs.running import RunningProgram
+from mistakebound.programs.shapes import Shape
 from mistakebound.programs.sources import source_of, stores_the_date
 from mistakebound.programs.states import StateReader, Unreadable
 from mistakebound.programs.surroundings import Surroundings
-from mistakebound.programs.world import Doubt, world
+from mistakebound.programs.world import Doubt, graver, world
 from mistakebound.runtime import worker
 from mistakebound_specs.errors import BadInput
 from mistakebound_specs.problem import Problem
@@ -20,6 +21,7 @@ from mistakebound_specs.problem import Problem
 # to cost a few per cent of the time, by an odd number so as not to keep step with a counter.
 _VALUES_READ_AT_FIRST = 2**13
 _LEAST_STRIDE = 251
+_LOOK_LIKE_VALUES = 32  # what a look costs even where there is nothing to read
 
 
 class Doubted(Exception):
@@ -33,6 +35,7 @@ class Watch:
 
     A `lenient` one only keeps its doubt. An `isolated` one loads the code anew for each learner,
     which it also takes to if a learner with coins turns out to change its surroundings.
+    `diligence` multiplies the number of early looks.
     """
 
     def __init__(
@@ -46,8 +49,7 @@ class Watch:
         diligence: int = 1,
     ) -> None:
         assert worker.seed is not None, "a watch would change the caller's standard library"
-        assert isinstance(problem.learner, UserLearner)
-        self.problem, self.program, self._world = problem, problem.learner, world()
+        self.problem, self.program, self._world = problem, program_of(problem), world()
         self._seed, self._is_wild, self._lenient, self._isolated = seed, is_wild, lenient, isolated
         self._doubt: Doubt | None = None
         self.model: list[Life] = []  # what an engine wants a second interpreter to confirm
@@ -59,7 +61,8 @@ class Watch:
         self._require_same_files()
         self.surroundings = Surroundings(self._factory)
         self._world.own_packages |= self.surroundings.own_packages
-        self._first: tuple[Any, Any] | None = self._make()
+        # A constructor may set up its surroundings, so they are surveyed again after it.
+        self._first: tuple[Any, Shape] | None = self._make()
         self._survey()
         self.reader = self.new_reader()
         if drew is not None and self.surroundings.variables:
@@ -68,7 +71,8 @@ class Watch:
                 f"{drew.cause} as its file is loaded, and uses {used}", drew.is_chance
             )
         self._rounds, self._due = 0, 1
-        self._looks = diligence * _VALUES_READ_AT_FIRST // (32 + self.surroundings.size)
+        cost = _LOOK_LIKE_VALUES + self.surroundings.size
+        self._early_looks = diligence * _VALUES_READ_AT_FIRST // cost
 
     def new_reader(self, **options: Any) -> StateReader:
         usual = {"ignore": self.program.ignore, "state_key": self.program.state_key}
@@ -81,7 +85,7 @@ class Watch:
             inner, shape, concept_class, self.fresh, lambda: self.reader, self.glance
         )
 
-    def build(self) -> tuple[Any, Any]:
+    def build(self) -> tuple[Any, Shape]:
         """The user's object and its shape, with the coins and the clock as they were at first."""
         if self._first is not None:
             first, self._first = self._first, None
@@ -105,10 +109,11 @@ class Watch:
         self._rounds += 1
         if self._rounds >= self._due and not self._isolated:
             stride = (_LEAST_STRIDE + 2 * self.surroundings.size) | 1
-            self._due += 1 if self._rounds < self._looks else stride
+            self._due += 1 if self._rounds < self._early_looks else stride
             self.check()
 
     def check(self) -> None:
+        """Look around now."""
         if (doubt := self.doubt()) is not None and not self._lenient:
             raise Doubted(doubt)
 
@@ -123,10 +128,10 @@ class Watch:
         if (change := surroundings.change()) is not None:
             place, is_generator = change
             if is_generator and program.code.reference is None:
-                return Doubt(f"draws from {place}, whose seed cannot be seen", True)
+                return Doubt(f"draws from {place}, whose seed cannot be seen", is_chance=True)
             return Doubt(f"changes {place}, which is outside its object")
         if surroundings.has_compiled_coins:
-            return Doubt("draws from a random generator in compiled code", True)
+            return Doubt("draws from a random generator in compiled code", is_chance=True)
         if surroundings.unreadable is not None:
             return Doubt(surroundings.unreadable)
         if not program.conditions:  # otherwise a timing may just go into an ignored field
@@ -139,8 +144,7 @@ class Watch:
         return None
 
     def _keep(self, doubt: Doubt | None) -> None:
-        if doubt is not None and (self._doubt is None or doubt.is_chance > self._doubt.is_chance):
-            self._doubt = doubt
+        self._doubt = graver(self._doubt, doubt)
 
     def _load(self) -> Doubt | None:
         """Gives the coins or the clock that loading used."""
@@ -155,7 +159,7 @@ class Watch:
         self._builder = builder(self._factory, self.problem, self.program.shape)
         return drew
 
-    def _make(self) -> tuple[Any, Any]:
+    def _make(self) -> tuple[Any, Shape]:
         self._rewind()
         try:
             made = self._builder()

@@ -16,18 +16,18 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cache, wraps
 from types import FrameType
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 from numpy.random import RandomState, mtrand
 
 from mistakebound.programs.freezing import hashes_with_salt
-from mistakebound.runtime.references import is_users
+from mistakebound.runtime.references import is_users, package_with
 from mistakebound.runtime.worker import DEPTH, LOADING, pulse
 
 _CLOCKS = ("time", "monotonic", "perf_counter", "process_time", "thread_time")
 _DATES = ("localtime", "gmtime", "ctime")
-_BYTES_OF_A_TWISTER = 4 * 625
+_BYTES_OF_A_TWISTER = 4 * 625  # MT19937's 624 words, and its position in them
 _NO_SEED = "draws from a random generator that has no seed"
 # Python's audit events, each with what it shows. Reading an ordinary file shows nothing.
 _EVENTS = {
@@ -43,6 +43,14 @@ _EVENTS = {
     **dict.fromkeys(("subprocess.Popen", "os.system", "os.fork"), "starts a process"),
 }
 _ONLY_PRINT = ("puts", "printf", "fflush")
+# These take entropy for names of their own, or for a generator that they then overwrite.
+_BYSTANDERS = ("numpy.random._pickle", "numba.", "joblib.", "multiprocessing.")
+_PLUMBING = {*sys.stdlib_module_names, "numpy", "joblib", "pandas"}
+# Importing and logging use files too, but the learner never reads those back.
+_PLUMBING -= {"importlib", "_frozen_importlib", "_frozen_importlib_external", "logging"}
+_SEED = random.Random.seed  # the real one, which a World replaces
+
+MaybeDoubt = TypeVar("MaybeDoubt", bound="Doubt | None")
 
 
 @dataclass(frozen=True)
@@ -54,6 +62,17 @@ class Doubt:
     is_mismatch: bool = False  # whether all that is known is that a graph was wrong
     is_untested: bool = False  # whether there was just no time to test a graph
     fields: tuple[str, ...] = ()  # whose ignoring might remove it
+
+    @staticmethod
+    def mismatch(how: str) -> "Doubt":
+        return Doubt(f"has a step that does not repeat: {how}", is_mismatch=True)
+
+
+def graver(first: MaybeDoubt, second: Doubt | None) -> MaybeDoubt | Doubt:
+    """Chance outweighs any other doubt. Between equals, the first stands."""
+    if second is not None and (first is None or second.is_chance > first.is_chance):
+        return second
+    return first
 
 
 class _Shared:
@@ -92,7 +111,7 @@ class World:
     def __init__(self) -> None:
         self.own_packages: set[str] = set()
         self.clock_read_at: str | None = None
-        self._doubts: list[Doubt] = []
+        self._doubt: Doubt | None = None
         self._unseeded: dict[int, tuple[object, Any]] = {}  # which the learner may yet seed
         self._shared = [
             _Shared("the module random", random._inst),
@@ -117,7 +136,7 @@ class World:
         self.forget()
 
     def forget(self) -> None:
-        self._doubts, self._unseeded, self.clock_read_at = [], {}, None
+        self._doubt, self._unseeded, self.clock_read_at = None, {}, None
         for shared in self._shared:
             shared.expected = _state_of(shared.generator)
 
@@ -146,11 +165,11 @@ class World:
         if self._unseeded:
             self._unseeded = {}
             self._note(_NO_SEED, is_chance=True)
-        return max(self._doubts, key=lambda doubt: doubt.is_chance, default=None)
+        return self._doubt
 
     def _note(self, cause: str, *, is_chance: bool = False) -> None:
-        if not any(doubt.is_chance >= is_chance for doubt in self._doubts):
-            self._doubts.append(Doubt(cause + self._place() * bool(pulse[DEPTH]), is_chance))
+        if self._doubt is None or is_chance > self._doubt.is_chance:  # finding the place is slow
+            self._doubt = Doubt(cause + (self._place() if pulse[DEPTH] else ""), is_chance)
 
     def _place(self) -> str:
         """The line of the user's code that is running."""
@@ -160,6 +179,7 @@ class World:
         return ""
 
     def _next(self) -> random.Random:
+        """A generator for one draw. It follows from a count alone, so a rewind is cheap."""
         self._draws += 1
         _SEED(self._entropy, self._seed << 64 | self._draws)
         return self._entropy
@@ -173,14 +193,13 @@ class World:
             self._is_muted = before
 
     def _is_own(self, frame: FrameType) -> bool:
-        return is_users(frame.f_globals) or _package(frame) in self.own_packages
+        return is_users(frame.f_globals) or package_with(frame.f_globals) in self.own_packages
 
     def _is_learners(self, frame: FrameType | None) -> bool:
         """Whether the user's code is running, and not merely importing or copying a library's."""
         while pulse[DEPTH] and frame is not None and not self._is_own(frame):
-            if frame.f_code.co_name == "<module>" or str(
-                frame.f_globals.get("__name__")
-            ).startswith(_BYSTANDERS):
+            module = str(frame.f_globals.get("__name__"))
+            if frame.f_code.co_name == "<module>" or module.startswith(_BYSTANDERS):
                 return False
             frame = frame.f_back
         return bool(pulse[DEPTH])
@@ -256,6 +275,7 @@ class World:
                     return real(*arguments)
                 if self.clock_read_at is None:
                     self.clock_read_at = self._place()
+                # A tick is from a microsecond to a millisecond, or if wild to some months.
                 self._now += 10 ** self._next().uniform(-6, 7 if self._is_wild else -3)
                 return fake(real, self._now)
 
@@ -268,15 +288,20 @@ class World:
             replace(name, lambda real, now: real(now))
 
     def _replace_first_import(self) -> None:
-        """What a library draws while a method first imports it is no draw of the learner's."""
+        """What a library draws while a method first imports it is no draw of the learner's.
+
+        This needs the start and the end of an import, and no public hook gives both. The audit
+        event marks only the start, `builtins.__import__` misses `importlib.import_module`, and a
+        finder would have to stand in for every library's loader. Every import passes through here.
+        """
         machinery: Any = sys.modules["_frozen_importlib"]
         real = machinery._find_and_load
 
-        def find_and_load(name: str, importer: object) -> object:
+        def find_and_load(name: str, *rest: object, **options: object) -> object:
             if not pulse[DEPTH] or pulse[LOADING] or name in sys.modules:
-                return real(name, importer)
+                return real(name, *rest, **options)
             before = [(shared, shared.expected, shared.mark()) for shared in self._shared]
-            module = real(name, importer)
+            module = real(name, *rest, **options)
             is_own = name.partition(".")[0] in self.own_packages
             if not is_own and not is_users(getattr(module, "__dict__", {})):
                 for shared, expected, rewind in before:
@@ -289,10 +314,10 @@ class World:
     def _noting_hash(self, real: Callable[[object], int]) -> Callable[[object], int]:
         @wraps(real)
         def noted(value: object) -> int:
-            if pulse[DEPTH] and (frame := sys._getframe(1)).f_code.co_name != "__hash__":
-                is_salted = self._is_own(frame) and hashes_with_salt(value)
-                if is_salted:
-                    self._note("calls hash() on a value whose hash depends on Python's hash seed")
+            # A __hash__ only places its object in a set, whose order the live test varies.
+            is_asked = pulse[DEPTH] and (frame := sys._getframe(1)).f_code.co_name != "__hash__"
+            if is_asked and self._is_own(frame) and hashes_with_salt(value):
+                self._note("calls hash() on a value whose hash depends on Python's hash seed")
             return real(value)
 
         return noted
@@ -300,7 +325,7 @@ class World:
     def _hear(self, event: str, details: tuple[Any, ...]) -> None:
         if event not in _EVENTS or not pulse[DEPTH] or pulse[LOADING]:
             return
-        if event == "open" and not details[2] & (os.O_WRONLY | os.O_RDWR):
+        if event == "open" and not details[2] & (os.O_WRONLY | os.O_RDWR):  # its flags
             if not str(details[0]).startswith(("/dev/", "/proc/")):
                 return
         elif event == "ctypes.dlsym" and details[1] in _ONLY_PRINT:
@@ -309,32 +334,13 @@ class World:
         while frame is not None and _acts_for_its_caller(frame):
             frame = frame.f_back
         if frame is not None and self._is_own(frame):
-            name = (
-                os.fsdecode(details[0]) if isinstance(details[0], str | bytes | os.PathLike) else ""
-            )
+            has_path = isinstance(details[0], str | bytes | os.PathLike)
+            name = os.fsdecode(details[0]) if has_path else ""
             self._note(_EVENTS[event].format(os.path.basename(name)).strip())  # noqa: PTH119
 
 
-_SEED = random.Random.seed
-# These take entropy for names of their own, or for a generator that they then overwrite.
-_BYSTANDERS = ("numpy.random._pickle", "numba.", "joblib.", "multiprocessing.")
-
-
-def _package(frame: FrameType) -> str:
-    return str(frame.f_globals.get("__name__")).partition(".")[0]
-
-
 def _acts_for_its_caller(frame: FrameType) -> bool:
-    """Importing and logging use files too, but the learner never reads those back."""
-    package = _package(frame)
-    is_plumbing = package in sys.stdlib_module_names or package in ("numpy", "joblib", "pandas")
-    is_for_itself = package in (
-        "importlib",
-        "_frozen_importlib",
-        "_frozen_importlib_external",
-        "logging",
-    )
-    return is_plumbing and not is_for_itself and frame.f_code.co_name != "<module>"
+    return package_with(frame.f_globals) in _PLUMBING and frame.f_code.co_name != "<module>"
 
 
 @cache

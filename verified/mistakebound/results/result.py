@@ -33,7 +33,7 @@ class Bound:
     limit: Loss
     published: bool = False
     slack: Loss = 0
-    tolerance: Loss = 0  # the learner's
+    tolerance: Loss = 0  # an excess this small may be the learner's rounding
 
     @staticmethod
     def of(expression: str, problem: Problem, *, published: bool = False) -> "Bound":
@@ -78,7 +78,7 @@ class Result(Report):
         return describe_search(self)
 
     def against(self, bound: str) -> "Result":
-        """The same findings held against a bound, which so cannot have ended the search early."""
+        """The same findings held against a bound that had no say in when the search ended."""
         judged = Bound.of(bound, self.problem)
         return replace(self, bound=judged, counterexample=None, shortest=False)
 
@@ -101,9 +101,8 @@ class Result(Report):
         if self.bound is None or not self.bound.published or not isinstance(learner, BuiltIn):
             return "bound"
         published = learner.published(problem.concept_class, problem.values)
-        return (
-            f"bound ({published.origin})" if published and published.origin else "published bound"
-        )
+        origin = published and published.origin
+        return f"bound ({origin})" if origin else "published bound"
 
     @property
     def littlestone(self) -> Loss | None:
@@ -138,18 +137,14 @@ class Result(Report):
     def outcome(self) -> Outcome:
         if self.verdict == "refuted" or self.status == "unbounded":
             return "failed"
-        is_decided = self.verdict in ("holds", "tight") or (self.status, self.bound) == (
-            "closed",
-            None,
-        )
+        is_decided = self.status == "closed" if self.bound is None else self.verdict != "undecided"
         return "passed" if is_decided else "undecided"
 
     def to_json(self) -> Json:
         """The result without the evidence for its upper bound."""
         best = None if self.best_possible is None else number_to_json(self.best_possible)
-        optimum = {"littlestone": None, "randomised": None} | {
-            "randomised" if self.problem.learner.gives_chances else "littlestone": best
-        }
+        key = "randomised" if self.problem.learner.gives_chances else "littlestone"
+        optimum = {"littlestone": None, "randomised": None, key: best}
         return {**self._claims(), **self._remarks(), **optimum}
 
     def certificate(self) -> Json:

@@ -49,6 +49,7 @@ def table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
         needed += longest + 2
     for row in cells:
         grid.add_row(*map(Text, row))
+    # `needed` fits the longest words. The rest leaves cells with spaces some room to wrap.
     width = max(shutil.get_terminal_size((120, 24)).columns, _NARROWEST, needed + 20)
     buffer = io.StringIO()
     # In a notebook rich would display the table itself, and leave the buffer empty.

@@ -63,6 +63,21 @@ class Deadline:
         return Deadline(max(min(share * self.remaining(), at_most), 1e-9))
 
 
+class Allowance(Deadline):
+    """A deadline that counts looks at it, not seconds, so that load cannot change a result."""
+
+    def __init__(self, checks: int) -> None:
+        super().__init__(math.inf)
+        self._checks = checks
+
+    def remaining(self) -> float:
+        return math.inf if self._checks > 0 else 0.0
+
+    def check(self) -> None:
+        self._checks -= 1
+        super().check()
+
+
 def cores() -> int:
     """How many cores this process may use, given its affinity and its container's quota."""
     from loky import cpu_count
@@ -83,21 +98,6 @@ def memory() -> int:
                         file = _GROUPS / controllers / folder / _MEMORY_FILES[controllers]
                         limits.append(int(file.read_text()))
     return int(min(limits))
-
-
-class Allowance(Deadline):
-    """A deadline that counts looks at it, not seconds, so that load cannot change a result."""
-
-    def __init__(self, checks: int) -> None:
-        super().__init__(math.inf)
-        self._checks = checks
-
-    def remaining(self) -> float:
-        return math.inf if self._checks > 0 else 0.0
-
-    def check(self) -> None:
-        self._checks -= 1
-        super().check()
 
 
 def require_memory(what: str, needed_bytes: int) -> None:

@@ -55,8 +55,8 @@ def _value(given: object, names: set[str]) -> object:
     if isinstance(given, Arithmetic) or (type(given) is str and _is_arithmetic(given, names)):
         return Arithmetic(given)
     try:
-        plain = given.tolist() if isinstance(given, np.generic) else given
-        return json.loads(json.dumps(plain, sort_keys=True, allow_nan=False))
+        native = given.tolist() if isinstance(given, np.generic) else given
+        return json.loads(json.dumps(native, sort_keys=True, allow_nan=False))
     except (TypeError, ValueError) as error:
         raise BadInput(f"params must be JSON values, so that they can be stored: {error}") from None
 

@@ -25,7 +25,10 @@ from typing import Any
 
 from mistakebound_specs.errors import BadInput, printable, quoted
 
-_EXTRAS = {"sklearn": "scikit-learn", "river": "river"}
+DISTRIBUTIONS = {
+    "sklearn": "scikit-learn",
+    "river": "river",
+}  # what pip calls them
 _loading = threading.RLock()
 
 
@@ -35,6 +38,17 @@ def is_users(space: Mapping[str, Any]) -> bool:
     if file is None and type(folders := space.get("__path__")).__name__ == "_NamespacePath":
         file = f"{vars(folders)['_path'][0]}/__init__.py"  # a package without that file
     return isinstance(name, str) and _is_users_file(name, file if isinstance(file, str) else "")
+
+
+def package_of(defined: Any) -> str:
+    """The top-level package of a module, a class or a function."""
+    name = defined.__name__ if isinstance(defined, ModuleType) else defined.__module__
+    return str(name).partition(".")[0]
+
+
+def package_with(space: Mapping[str, Any]) -> str:
+    """The top-level package of the module with these globals."""
+    return str(space.get("__name__")).partition(".")[0]
 
 
 def users_modules() -> dict[str, ModuleType]:
@@ -149,7 +163,11 @@ class _Finder(MetaPathFinder):
             return usual
         near = None if path else PathFinder.find_spec(name, self.current.folders)
         is_ours = self.is_loading or name.partition(".")[0] in self.current.modules
-        spec = near if near and (near.origin or not usual) else usual if is_ours else None
+        # A bare folder nearby, with no origin, does not hide a module that is found elsewhere.
+        if near is not None and (near.origin is not None or usual is None):
+            spec: ModuleSpec | None = near
+        else:
+            spec = usual if is_ours else None
         if spec is not None and _is_users(spec):
             spec.loader = _FromSource(name, str(spec.origin))
         return spec
@@ -181,9 +199,9 @@ def load(reference: str) -> Loaded:
         with _loading, _apart(loaded), contextlib.redirect_stdout(sys.stderr):
             loaded.module = import_module(place) if file is None else _run_file(file, loaded)
     except (Exception, SystemExit) as error:
-        if isinstance(error, ModuleNotFoundError) and error.name in _EXTRAS:
+        if isinstance(error, ModuleNotFoundError) and error.name in DISTRIBUTIONS:
             raise BadInput(
-                f"{place} needs {error.name}: pip install {_EXTRAS[error.name]}"
+                f"{place} needs {error.name}: pip install {DISTRIBUTIONS[error.name]}"
             ) from None
         cause = printable(" ".join(str(error).split()))
         frames = traceback.walk_tb(error.__traceback__)
@@ -221,12 +239,15 @@ def _apart(loaded: Loaded) -> Iterator[None]:
         yield
     finally:
         _FINDER.is_loading = was_loading
+        # What the process imported for itself comes back. What an earlier load made, which has no
+        # spec, comes back only where this load has not replaced it.
         sys.modules.update({name: m for name, m in hidden.items() if m.__spec__ is not None})
         sys.modules.update({name: m for name, m in hidden.items() if name not in sys.modules})
         sys.path[:] = dict.fromkeys(sys.path)  # the file may add to it at every load
 
 
 def _run_file(file: Path, loaded: Loaded) -> ModuleType:
+    """Its module is named after its contents too, since two files may both be learner.py."""
     name = f"{file.stem.replace('.', '_')}_{hashlib.sha256(file.read_bytes()).hexdigest()[:12]}"
     module = sys.modules[name] = ModuleType(name)
     module.__file__ = str(file)

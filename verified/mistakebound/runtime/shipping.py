@@ -24,6 +24,7 @@ from mistakebound.runtime.references import (
     is_users,
     modules_imported_by,
     names_in_code,
+    package_of,
     users_modules,
 )
 from mistakebound_specs.errors import BadInput
@@ -31,6 +32,7 @@ from mistakebound_specs.errors import BadInput
 CACHE = type(functools.cache(len))
 _PLAIN = (bool, int, float, str, bytes, type(None))
 _MODULE_FIELDS = ("__name__", "__file__", "__package__")
+_NEVER_SENT = ("mistakebound", "mistakebound_specs", "cloudpickle")  # their attributes, that is
 _LOCKS = {type(threading.Lock()): threading.Lock, type(threading.RLock()): threading.RLock}
 _registering = threading.RLock()  # a value may hold code that is sent in the same way
 
@@ -115,13 +117,14 @@ class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]
 
     def _meet(self, *owners: Any) -> None:
         for owner in owners:
-            if owner is not None and not _package(owner).startswith(("mistakebound", "cloudp")):
+            if owner is not None and package_of(owner) not in _NEVER_SENT:
                 self._owners[id(owner)] = owner
 
     def attributes_not_sent(self) -> Iterator[tuple[object, str, object]]:
+        """What the code names in the user's modules, and the settings and patches of libraries."""
         for owner in list(self._owners.values()):
             is_own = isinstance(owner, ModuleType) and is_users(vars(owner))
-            has_settings = _package(owner) not in sys.stdlib_module_names
+            has_settings = package_of(owner) not in sys.stdlib_module_names
             for name, value in list(vars(owner).items()):
                 if (id(owner), name) in self._sent or name in ("__builtins__", "__spec__"):
                     continue
@@ -132,11 +135,6 @@ class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]
                 if is_setting or (is_named if is_own else _is_patch(value)):
                     self._sent.add((id(owner), name))
                     yield owner, name, value
-
-
-def _package(owner: Any) -> str:
-    name = owner.__name__ if isinstance(owner, ModuleType) else owner.__module__
-    return str(name).partition(".")[0]
 
 
 def _is_users_own(defined: Any) -> bool:

@@ -54,7 +54,10 @@ def check(solver: z3.Solver, *, rlimit: int | None = None, seconds: float | None
 def check_reals(
     script: str, seconds: float, memory: z3.Context | None = None
 ) -> tuple[Answer, Model | None]:
-    """Decide an SMT-LIB script about polynomials. A model omits what may have any value."""
+    """Decide an SMT-LIB script about polynomials. A model omits what may have any value.
+
+    `memory` is a context to use again, where otherwise each attempt gets a new one.
+    """
     end = time.monotonic() + seconds
     for method, seed, rlimit in _METHODS:
         context = memory or z3.Context()

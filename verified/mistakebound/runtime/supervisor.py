@@ -22,10 +22,17 @@ import psutil
 
 from mistakebound.runtime import shipping
 from mistakebound.runtime.limits import Progress, memory, silent
-from mistakebound.runtime.worker import CALLS, DEPTH, FATAL_CALL, LOADING, PULSE_BYTES, LearnerFault
+from mistakebound.runtime.worker import (
+    CALLS,
+    DEPTH,
+    FATAL_CALL,
+    LOADING,
+    MEMORY_CAP,
+    PULSE_BYTES,
+    LearnerFault,
+)
 from mistakebound_specs.errors import BadInput, MistakeboundError
 
-MEMORY_CAP = 2 * 2**30  # bytes
 # In seconds of the process's own: the time that it waits for a core does not count.
 LONGEST_CALL, SHORTEST_PATIENCE, LONGEST_IMPORT = 10.0, 1.0, 30.0
 _OVERTIME = 60.0  # past a job's own time limit
@@ -119,12 +126,12 @@ class Interpreter(Host):
     def _run(self, job: bytes, timeout: float | None, progress: Progress, fatal: int = 0) -> Any:
         process = self._process or self._start()
         self._pulse[CALLS], self._pulse[FATAL_CALL] = 0, fatal
-        watch = _Vigil(process, self._pulse, timeout)
+        vigil = _Vigil(process, self._pulse, timeout)
         try:
             self._connection.send_bytes(job)
             while True:
                 if not self._connection.poll(_POLL):
-                    watch.look()
+                    vigil.look()
                     continue
                 kind, content = self._connection.recv()
                 if kind != "progress":
@@ -145,13 +152,10 @@ class Interpreter(Host):
             self._pulse = memoryview(mmap.mmap(shared.fileno(), PULSE_BYTES)).cast("q")
             descriptors = theirs.fileno(), shared.fileno()
             settings = list(map(str, sys.path)), [*descriptors, self.seed, _cap(), modules]
+            hash_seed = 1 + self.seed % (2**32 - 1)  # in Python's range, where 0 means no salt
             self._process = psutil.Popen(
                 [sys.executable, *["-O"] * sys.flags.optimize, "-c", _START, json.dumps(settings)],
-                env={
-                    **_ONE_THREAD,
-                    **os.environ,
-                    "PYTHONHASHSEED": str(1 + self.seed % (2**32 - 1)),
-                },
+                env={**_ONE_THREAD, **os.environ, "PYTHONHASHSEED": str(hash_seed)},
                 stdin=subprocess.DEVNULL,
                 stdout=subprocess.DEVNULL,
                 pass_fds=descriptors,
@@ -185,10 +189,12 @@ class _Vigil:
         if (status := process.status()) == psutil.STATUS_ZOMBIE:
             raise _death(process)
         before, self._used = self._used, sum(process.cpu_times()[:2])
+        # Its own time is what it computes or sleeps, but not what it waits for a core.
         passed = _POLL if status == psutil.STATUS_SLEEPING else min(self._used - before, _POLL)
         self._spent += passed
         is_same_call = pulse[DEPTH] and pulse[CALLS] == self._call
-        self._call, self._in_this_call = pulse[CALLS], (self._in_this_call + passed) * is_same_call
+        self._in_this_call = self._in_this_call + passed if is_same_call else 0.0
+        self._call = pulse[CALLS]
         what, patience = ("import", LONGEST_IMPORT) if pulse[LOADING] else ("call", self._patience)
         if self._in_this_call >= patience:
             raise _Stopped(f"the learner hung: one {what} did not return within {patience:.3g} s")

@@ -19,13 +19,14 @@ from mistakebound_specs.errors import BadInput, MistakeboundError
 # The numbers in `pulse`: how many calls of the user's code have begun, how many are under way,
 # whether that code is being imported, and the call that ended an earlier run of the same job.
 CALLS, DEPTH, LOADING, FATAL_CALL = range(4)
-PULSE_BYTES = 32
+PULSE_BYTES = 32  # four words
+MEMORY_CAP = 2 * 2**30  # bytes
 _PR_SET_PDEATHSIG = 1
 
 # In a supervised interpreter this is shared memory, which outlives a crash.
 pulse: Any = [0, 0, 0, 0]
 seed: int | None = None  # None in any other process
-memory_cap = 2 * 2**30
+memory_cap = MEMORY_CAP
 printed: list[str] = []  # the first text that the user's code wrote while it was called
 _connection: "Connection | None" = None
 

@@ -11,9 +11,9 @@ from dataclasses import dataclass, replace
 from mistakebound.programs.conformance import Life
 from mistakebound.programs.faults import LearnerFault
 from mistakebound.programs.freezing import has_floats
-from mistakebound.programs.resolve import UserLearner
+from mistakebound.programs.resolve import program_of
 from mistakebound.programs.suggestions import require_usual_labels, suggestion
-from mistakebound.programs.watching import Doubted, watch_of, watched
+from mistakebound.programs.watching import Doubted, Watch, watch_of, watched
 from mistakebound.programs.world import Doubt
 from mistakebound.results.result import Result
 from mistakebound.runtime import worker
@@ -23,9 +23,11 @@ from mistakebound.search.opinion import other_interpreter, second_opinion
 from mistakebound.search.request import Request
 from mistakebound.search.runs import runs_only
 from mistakebound_specs.errors import BadInput, MistakeboundError, quoted
+from mistakebound_specs.game import Witness
 from mistakebound_specs.problem import Problem
 
 _LEAST_TIME_TO_CONFIRM = 20.0  # seconds. A graph that closed at the last moment is not wasted.
+_LEAST_SHARE_FOR_RUNS = 1 / 8  # of the time limit, even if the doubt came at its end
 
 
 @dataclass(frozen=True)
@@ -45,12 +47,11 @@ def solve_apart(
             found = host.call(_search, problem, request, timeout=request.timeout, progress=progress)
         except LearnerFault as fault:
             raise _with_advice(fault, problem, host, request.timeout) from None
-        if found.result.outcome == "failed":
+        if found.result.outcome == "failed":  # which may only mean that its labels are signs
             host.call(require_usual_labels, problem, timeout=request.timeout)
         host.close()
-        result, doubt, program = found.result, found.doubt, problem.learner
-        assert isinstance(program, UserLearner)
-        problem = replace(problem, learner=replace(program, floats=found.floats))
+        result, doubt = found.result, found.doubt
+        problem = replace(problem, learner=replace(program_of(problem), floats=found.floats))
         witnesses = [w for w in (result.witness, result.counterexample) if w is not None]
         if doubt is None:
             progress("playing the result again in a second interpreter")
@@ -65,7 +66,7 @@ def solve_apart(
         run = replace(result.witness, loop_start=None)
         untested = replace(result, witness=run, upper_bound=None, shortest=False)
         return replace(untested, problem=problem, notes=(note, *result.notes))
-    seconds = max(deadline.remaining(), request.timeout / 8)
+    seconds = max(deadline.remaining(), _LEAST_SHARE_FOR_RUNS * request.timeout)
     return runs_only(problem, request, result, doubt, seconds, progress)
 
 
@@ -82,17 +83,20 @@ def _search(problem: Problem, request: Request) -> _Found:
         doubt = doubted.doubt
     for text in worker.printed:
         interval.notes.insert(0, f"The learner printed {quoted(text)}. Its output is discarded.")
+    floats = _uses_floats(watch, interval.witness)
+    result = replace(interval.result(request.engine), problem=problem)
+    return _Found(result, doubt, watch.model, floats)
+
+
+def _uses_floats(watch: Watch, witness: Witness) -> bool:
+    """Whether its chances are floats, or its state holds one after two rounds."""
     # Few fractions but floats have a large power of two below the line.
-    below = (r.prediction.denominator for r in interval.witness.rounds)
-    floats = any(d.bit_count() == 1 and d > 2**40 for d in below)
+    denominators = (played.prediction.denominator for played in witness.rounds)
+    if any(d.bit_count() == 1 and d > 2**40 for d in denominators):
+        return True
     with suppress(Doubted, RecursionError):
-        learner = watch.fresh()
-        for x, y in interval.witness.moves[:2]:
-            learner.play(x, y)
-        floats |= has_floats(watch.reader.freezer.freeze(learner.inner))
-    return _Found(
-        replace(interval.result(request.engine), problem=problem), doubt, watch.model, floats
-    )
+        return has_floats(watch.reader.freezer.freeze(watch.fresh().after(witness.moves[:2]).inner))
+    return False
 
 
 def _with_advice(

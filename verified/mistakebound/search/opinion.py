@@ -12,7 +12,7 @@ from mistakebound.runtime.supervisor import Interpreter
 from mistakebound_specs.game import Witness
 from mistakebound_specs.problem import Problem
 
-_SEEDS_APART = 1_000_003
+_SEEDS_APART = 1_000_003  # so that the other seeds are not those that a user would try next
 _HASH_SEEDS = 8  # for a learner with sets of text: two words lie in the same order in half of them
 
 
@@ -38,9 +38,9 @@ def second_opinion(
     lives = [*map(life_of, witnesses), *(model or ())]
     for number in range(1, _HASH_SEEDS + 1):
         other = seed + number * _SEEDS_APART
-        with (second if number == 1 else None) or Interpreter(other) as host:
+        with second if number == 1 and second is not None else Interpreter(other) as host:
             due = lives if number == 1 else [life[: auditing.SHORT_LIFE] for life in lives]
-            audit: Audit = host.call(auditing.audit, problem, due, other, timeout, timeout=timeout)
+            audit = host.call(auditing.audit, problem, due, other, timeout, timeout=timeout)
             if audit.doubt is not None:
                 return _explained(audit, problem, seed, host, timeout)
         if not audit.may_depend_on_salt:
@@ -55,11 +55,12 @@ def _explained(
     assert audit.doubt is not None
     if audit.differs_on is None or audit.doubt.is_chance:
         return audit.doubt
-    job = partial(auditing.losses_on, problem, audit.differs_on)
+    tame = partial(auditing.losses_on, problem, audit.differs_on, seed, is_wild=False)
+    wild = partial(auditing.losses_on, problem, audit.differs_on, other.seed, is_wild=True)
     with Interpreter(seed) as same:
-        usual = same.call(job, seed, False, timeout=timeout)
-    if other.call(job, seed, False, timeout=timeout) != usual:
+        usual = same.call(tame, timeout=timeout)
+    if other.call(tame, timeout=timeout) != usual:  # only the hash seed differs
         return Doubt(f"{auditing.SALTED}: {audit.evidence}", is_chance=True)
-    if other.call(job, other.seed, True, timeout=timeout) != usual:
+    if other.call(wild, timeout=timeout) != usual:
         return Doubt(f"depends on coins or the clock: {audit.evidence}", is_chance=True)
     return audit.doubt

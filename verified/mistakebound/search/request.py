@@ -31,7 +31,8 @@ class Request:
                 interval.open_with(replay_moves(interval.problem, *self.opening))
             engine.run(interval, Deadline(self.timeout))
         except OutOfTime:
-            interval.notes += [self.time_ran_out] * (not interval.decided)
+            if not interval.decided:
+                interval.notes.append(self.time_ran_out)
 
     @property
     def time_ran_out(self) -> str:

@@ -14,12 +14,7 @@ from mistakebound.programs.resolve import UserLearner
 from mistakebound.results.result import Result
 from mistakebound.results.storing import store_certificate
 from mistakebound.runtime.files import PathLike, check_writable, json_text
-from mistakebound.runtime.limits import (
-    DEFAULT_TIMEOUT,
-    Progress,
-    silent,
-    whole_number,
-)
+from mistakebound.runtime.limits import DEFAULT_TIMEOUT, Progress, silent, whole_number
 from mistakebound.runtime.supervisor import Interpreter
 from mistakebound.search.apart import solve_apart
 from mistakebound.search.request import Request
@@ -103,13 +98,14 @@ def solve(
     opening: tuple[str, list[Move]] | None = None,
     progress: Progress = silent,
 ) -> Result:
+    """`worst_case` for a problem that is already posed."""
     with Interpreter(whole_number("seed", seed, least=0)) as host:
         return _solve(problem, Request(bound, engine, timeout, host.seed, opening), host, progress)
 
 
 def _solve(problem: Problem, request: Request, host: Interpreter, progress: Progress) -> Result:
     """The host starts only for a user's program."""
-    engine_for(problem, request.engine)
+    engine_for(problem, request.engine)  # which refuses an engine that does not apply
     interval = request.interval(problem, progress)  # which refuses a bad bound or time limit
     if isinstance(problem.learner, UserLearner):
         return solve_apart(problem, request, host, interval.progress)

@@ -11,11 +11,11 @@ from mistakebound.adversaries.plans import longest_game
 from mistakebound.engines.walk import Walk
 from mistakebound.problems.replay import replay_moves
 from mistakebound.programs import auditing
-from mistakebound.programs.advice import fields_to_ignore
+from mistakebound.programs.advice import as_flags, fields_to_ignore
 from mistakebound.programs.conformance import LONG_LIFE
-from mistakebound.programs.resolve import UserLearner, program_of
+from mistakebound.programs.resolve import program_of
 from mistakebound.programs.watching import Watch, watch_of, watched
-from mistakebound.programs.world import Doubt
+from mistakebound.programs.world import Doubt, graver
 from mistakebound.results.interval import Interval
 from mistakebound.results.result import Result
 from mistakebound.runtime import worker
@@ -44,8 +44,8 @@ def runs_only(
     seed, timeout = request.seed, max(request.timeout, seconds)
     with Interpreter(seed) as host:
         job = _worst_run, _marked(problem, seed, doubt), request, earlier.witness, doubt, seconds
-        result, drew = host.call(*job, timeout=timeout, progress=progress)
-    doubt = drew if drew is not None and drew.is_chance > doubt.is_chance else doubt
+        result, later_doubt = host.call(*job, timeout=timeout, progress=progress)
+    doubt = graver(doubt, later_doubt)
     witness, short = (
         _repeated(w, problem, seed, timeout) for w in (result.witness, result.counterexample)
     )
@@ -54,16 +54,12 @@ def runs_only(
         witness = Witness(result.witness.target)
         notes.insert(0, "No run is shown, because none repeats even with the same seed.")
     elif not doubt.is_chance:
-        other = second_opinion(problem, seed, timeout, witnesses=[witness])
-        doubt = other if other is not None and other.is_chance else doubt
+        doubt = graver(doubt, second_opinion(problem, seed, timeout, witnesses=[witness]))
     if short != result.counterexample or doubt.is_chance or witness != result.witness:
         short = None
     problem = _marked(problem, seed, doubt)
-    if (
-        doubt.is_chance
-        and result.bound is not None
-        and result.bound.is_exceeded_by(witness.mistakes)
-    ):
+    exceeds = result.bound is not None and result.bound.is_exceeded_by(witness.mistakes)
+    if doubt.is_chance and exceeds:
         notes.insert(
             0,
             f"This run makes {amount(witness, problem)}, more than the bound allows. That does not "
@@ -74,10 +70,9 @@ def runs_only(
 
 
 def _marked(problem: Problem, seed: int, doubt: Doubt) -> Problem:
-    assert isinstance(problem.learner, UserLearner)
-    return replace(
-        problem, learner=replace(problem.learner, chance=seed if doubt.is_chance else None)
-    )
+    """A program that depends on chance records the seed of its run."""
+    chance = seed if doubt.is_chance else None
+    return replace(problem, learner=replace(program_of(problem), chance=chance))
 
 
 def _explanation(problem: Problem, doubt: Doubt) -> str:
@@ -87,9 +82,7 @@ def _explanation(problem: Problem, doubt: Doubt) -> str:
         suspects = [f"the ignored field {name} matters" for name in program.ignore]
         suspects += ["its state_key() merges states that differ"] * program.state_key
         text += ": " + ", or ".join([*suspects, "it keeps state that cannot be seen"])
-    return (
-        text + ", and the witness is just one run." * doubt.is_chance + "." * (not doubt.is_chance)
-    )
+    return text + (", and the witness is just one run." if doubt.is_chance else ".")
 
 
 def _repeated(
@@ -130,10 +123,9 @@ def _worst_run(
 
 def _advice(problem: Problem, seed: int, doubt: Doubt, deadline: Deadline) -> list[str]:
     with suppress(OutOfTime):
-        if fields := fields_to_ignore(
-            Watch(problem, seed, lenient=True), [], deadline, doubt.fields
-        ):
-            flags = " ".join(f"--ignore {field}" for field in fields)
+        watch = Watch(problem, seed, lenient=True)
+        if fields := fields_to_ignore(watch, [], deadline, doubt.fields):
+            flags = as_flags(fields)
             return [f"With {flags} it played trial games alike, and a result would be conditional."]
     return []
 
@@ -166,6 +158,7 @@ def _offer_long_runs(interval: Interval) -> None:
 
 
 def _offer(interval: Interval, target: str, moves: list[Move]) -> None:
+    """Play the moves, and offer them up to the last loss."""
     rounds = replay_moves(interval.problem, target, moves).rounds
     last = max((place for place, played in enumerate(rounds, 1) if played.loss), default=0)
     interval.offer(Witness(target, rounds[:last]))

@@ -8,7 +8,7 @@ from mistakebound.programs.fitting import with_shape
 from mistakebound.programs.resolve import UserLearner, parameters_of, resolve_learner
 from mistakebound.programs.stepping import Stepper
 from mistakebound.programs.watching import Watch
-from mistakebound.programs.world import Doubt
+from mistakebound.programs.world import Doubt, graver
 from mistakebound.runtime import worker
 from mistakebound.runtime.limits import Progress, now_and_then
 from mistakebound.runtime.supervisor import Interpreter
@@ -43,7 +43,7 @@ def recheck_with(learner: object, document: Json, *, progress: Progress) -> Rech
             other = second_opinion(
                 problem, seed, None, model=model, witnesses=[witness], second=second
             )
-            doubt = other if other is not None and (other.is_chance or doubt is None) else doubt
+            doubt = graver(doubt, other)
     if doubt is not None:
         has_graph = document["upper"] is not None or witness.loop_start is not None
         refutes_by_chance = doubt.is_chance and document["verdict"] == "refuted"
@@ -60,19 +60,15 @@ def _check(
     stepper = Stepper(watch)
     with reporting(now_and_then(worker.report)):
         rechecked = check_search(document, None, stepper.start)
-    return (
-        rechecked,
-        problem,
-        stepper.lives() if document["upper"] is not None else [],
-        watch.doubt(),
-    )
+    model = stepper.lives() if document["upper"] is not None else []
+    return rechecked, problem, model, watch.doubt()
 
 
 def _driven_as_claimed(problem: Problem, user: UserLearner) -> Problem:
     claimed = problem.learner
     assert isinstance(claimed, Program)
     arguments = claimed.arguments
-    if arguments is None:
+    if arguments is None:  # a certificate of version 1
         named = parameters_of(user.code.loaded.value).keys() & {"n", "k"} & problem.values.keys()
         arguments = {name: name for name in (*sorted(named), *problem.params)}
     user = with_shape(problem, replace(user, arguments=arguments, ignore=claimed.ignore))
@@ -92,8 +88,8 @@ def _require_same_source(user: UserLearner, claimed: Program) -> None:
             f"{str(source['sha256'])[:12]}; supply the file as it was, or search again"
         )
     recorded = {"", *field(made_from, "neighbours", str).split(", ")}
-    for changed in sorted(set(source["neighbours"].split(", ")) - recorded):
-        file = changed.rpartition(" ")[0]
+    if changed := set(source["neighbours"].split(", ")) - recorded:
+        file = min(changed).rpartition(" ")[0]
         raise BadInput(f"the learner's source imports {quoted(file)}, whose SHA-256 differs")
     # The name is printed and cited, so it has to be one that this learner really has.
     place, _, attribute = claimed.name.rpartition(":")

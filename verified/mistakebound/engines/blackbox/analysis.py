@@ -31,6 +31,7 @@ class Analysis:
         heads, tails = np.array(target.heads), np.repeat(np.arange(size), np.diff(starts))
         arcs = csr_array((np.ones(len(heads)), (tails, heads)), (size, size))
         count, component = csgraph.connected_components(arcs, connection="strong")
+        # In the order of the components, one pass over the arcs between them finds longest paths.
         above, below = component[tails], component[heads]
         assert (below <= above).all(), "each component is numbered after all that it leads to"
         inside = np.flatnonzero(below == above).tolist()
@@ -49,6 +50,7 @@ class Analysis:
         if not self._on_cycles:
             return None
         heads = self._target.heads
+        # Nodes are numbered breadth first. At one node, an arc back to itself is the shortest.
         entry, arc = min(self._on_cycles, key=lambda pair: (pair[0], heads[pair[1]] != pair[0]))
         stem = self._route(0, lambda node: node == entry)
         back = self._route(heads[arc], lambda node: node == entry)
@@ -71,6 +73,7 @@ class Analysis:
         is_goal: Callable[[int], bool],
         allowed: Callable[[int, int], bool] = lambda node, arc: True,
     ) -> list[int]:
+        """The arcs of a shortest way to a goal, which must be within reach."""
         target, queue, came_by = self._target, deque([start]), {start: (start, 0)}
         while not is_goal(node := queue.popleft()):
             for arc in range(*target.starts[node : node + 2]) if node < target.done else ():

@@ -11,7 +11,7 @@ from mistakebound_specs.game import Game, Loss
 
 MAX_EXAMPLES = 2**14
 MAX_CELLS = 2**22  # targets times examples
-_LOOKS_LIKE_A_ROUND = 16  # looking up a known round is that much cheaper than playing it
+LOOKS_LIKE_A_ROUND = 16  # looking up a known round is that much cheaper than playing it
 
 
 def can_be_listed(concept_class: ConceptClass) -> bool:
@@ -27,7 +27,7 @@ class _Labelling:
 
     def edges(self, graph: Graph, state: int) -> dict[int, int]:
         """The different edges from a state, each with the first move that takes it."""
-        backwards = self.moves[::-1]
+        backwards = self.moves[::-1]  # in a dict, the last move for an edge stays
         pick = itemgetter(*backwards, backwards[-1])  # a tuple even for one example
         if UNKNOWN in (edges := pick(graph.rows[state])):
             graph.fill(state, self.moves)
@@ -55,7 +55,7 @@ class Target:
 
     def options(self, state: int, left: Game) -> Iterator[tuple[dict[int, int], Game]]:
         """The legal edges and their moves, by what they leave of the game."""
-        for is_wrong in left.labels(0):
+        for is_wrong in left.labels(0):  # where the truth is 0, a label says whether it is wrong
             labelling = self._wrong if is_wrong and self._wrong else self._truthful
             yield labelling.edges(self.graph, state), left.after(0, is_wrong)
 
@@ -103,15 +103,15 @@ class Closure:
 
     @property
     def work(self) -> int:
-        return self.graph.machine.work + self._looks // _LOOKS_LIKE_A_ROUND
+        return self.graph.machine.work + self._looks // LOOKS_LIKE_A_ROUND
 
     def advance(self, work: int) -> None:
         end = self.work + work
         while self.work < end and not self.is_closed:
             self.graph.deadline.check()
-            self.is_closed = next(self._steps, True) or False
+            self.is_closed = not next(self._steps, False)
 
-    def _explore(self) -> Iterator[None]:
+    def _explore(self) -> Iterator[bool]:
         """The targets take turns, so that each soon has a witness to offer."""
         concept_class, seen = self.graph.problem.concept_class, set[bytes]()
         for name in concept_class.names():
@@ -120,11 +120,11 @@ class Closure:
                 seen.add(labels)
                 self.targets.append(Target(name, labels, self.graph))
             self._looks += 2 * self.examples
-            yield None
+            yield True
         self.is_listed, unfinished = True, self.targets
         while unfinished := [target for target in unfinished if target.done < len(target.nodes)]:
             for target in unfinished:
                 target.expand()
                 self.done += 1
-                self._looks += self.examples + _LOOKS_LIKE_A_ROUND
-                yield None
+                self._looks += self.examples + LOOKS_LIKE_A_ROUND
+                yield True

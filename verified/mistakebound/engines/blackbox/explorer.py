@@ -14,7 +14,7 @@ from mistakebound.engines.blackbox.graph import Graph
 from mistakebound.engines.blackbox.shortest import Shortest
 from mistakebound.engines.walk import Walk
 from mistakebound.problems.replay import replay_moves
-from mistakebound.programs.advice import advice_text, fields_to_ignore
+from mistakebound.programs.advice import advice_text, as_flags, fields_to_ignore
 from mistakebound.programs.faults import on_sequence
 from mistakebound.programs.fields import all_fields
 from mistakebound.programs.shapes import SCIKIT_LEARN
@@ -34,7 +34,7 @@ _WITHIN_REACH = 2**23  # about what the default time limit allows
 _GRACE = 2**13  # for the exact value, and then for the shortest counterexample, once refuted
 _BEFORE_ADVICE = 2**14  # trying fields costs about as much, so smaller graphs do without
 # Whichever is less likely to decide gets too little of a turn to slow the other down.
-_SMALL_SHARE = 1 / 64
+_SMALL_SHARE, _EVEN_SHARE, _LARGE_SHARE = 1 / 64, 1 / 2, 63 / 64
 _GROWTH_BETWEEN_ANALYSES = 4  # so that all the early ones cost a third of the last
 _ROUNDS_TO_SETTLE = 128
 _SHARE_OF_MEMORY = 0.75  # the rest is for analysing what was found
@@ -49,7 +49,8 @@ class Explorer:
         self._shortest: Shortest | None = None
         self._is_endless: bool | None = None  # whether states seem never to repeat
         self._to_ignore: list[str] | None = None
-        self._analysed, self._births = 0, 1.0  # the latter is new states for each one visited
+        self._analysed = 0  # nodes done at the last analysis
+        self._births = 1.0  # new states for each one visited, in the last turn
         self._has_loop = False
         self._memory_before = psutil.Process().memory_info().rss
 
@@ -65,13 +66,14 @@ class Explorer:
             self._take_turns(closure)
             self._shorten(closure)
         finally:  # also when the time runs out
-            interval.notes += self._advice(closure) if not interval.decided else []
+            if not interval.decided:
+                interval.notes += self._advice(closure)
             if self._watch is not None and (interval.decided or interval.shortest):
                 self._watch.model = closure.graph.model() or []
 
     def _take_turns(self, closure: Closure) -> None:
         interval, graph = self._interval, closure.graph
-        turn, share = _FIRST_TURN, 1 - _SMALL_SHARE
+        turn, share = _FIRST_TURN, _LARGE_SHARE
         while True:
             before = len(graph), graph.visited
             closure.advance(int(turn * share))
@@ -84,18 +86,23 @@ class Explorer:
             self._walk.advance(max(1, int(turn * (1 - share)) // _IN_AN_ITEM))
             self._look_for_shortest(closure, int(turn * min(share, 1 - share)))
             self._try_fields(closure)
-            hint = "".join(f" --ignore {option}" for option in self._to_ignore or ())
-            interval.report(f"{len(graph):,} states" + f"; see{hint}" * bool(hint))
-            is_settled = interval.is_refuted and share <= 1 / 2
-            if (is_settled or interval.decided) and (closure.work > _GRACE or share < 1 / 2):
-                if not interval.decided:
-                    interval.notes.append(
-                        "The bound is refuted, and the exact value seems out of reach."
-                    )
-                return
-            if self._is_out_of_room():
+            hint = f"; see {as_flags(self._to_ignore)}" if self._to_ignore else ""
+            interval.report(f"{len(graph):,} states{hint}")
+            if self._has_had_enough(closure, share) or self._is_out_of_room():
                 return
             turn = min(2 * turn, _LONGEST_TURN)
+
+    def _has_had_enough(self, closure: Closure, share: float) -> bool:
+        """After a loop, or a refutation with no closure in sight, the graph has a short grace."""
+        interval = self._interval
+        if closure.work <= _GRACE and share != _SMALL_SHARE:
+            return False
+        if interval.decided:
+            return True
+        if interval.is_refuted and share != _LARGE_SHARE:
+            interval.notes.append("The bound is refuted, and the exact value seems out of reach.")
+            return True
+        return False
 
     def _share_of_graph(self, closure: Closure, states: int, visited: int) -> float:
         """Most of a turn if the graph may yet close, and else little."""
@@ -109,7 +116,7 @@ class Explorer:
             return _SMALL_SHARE
         if self._is_endless is None:
             self._is_endless = self._problem.game.rounds is None and _keeps_moving(closure)
-        return 1 / 2 if self._is_endless else 1 - _SMALL_SHARE
+        return _EVEN_SHARE if self._is_endless else _LARGE_SHARE
 
     def _analyse(self, closure: Closure) -> None:
         self._analysed = closure.done
@@ -147,7 +154,7 @@ class Explorer:
     def _mismatch(self, how: str) -> Exception:
         if self._watch is None:
             return AssertionError(f"{self._problem.learner.name} is not as specified: {how}")
-        return Doubted(Doubt(f"has a step that does not repeat: {how}", is_mismatch=True))
+        return Doubted(Doubt.mismatch(how))
 
     def _look_for_shortest(self, closure: Closure, work: int) -> None:
         interval, bound = self._interval, self._interval.bound
@@ -183,15 +190,14 @@ class Explorer:
         if self._to_ignore:
             return [advice_text(self._to_ignore)]
         if self._watch is not None and self._to_ignore is None:  # no time to try its fields
-            is_scikits = (
-                self._watch.program.shape == SCIKIT_LEARN and not self._watch.program.ignore
-            )
+            program = self._watch.program
+            is_scikits = program.shape == SCIKIT_LEARN and not program.ignore
             return ["scikit-learn counts its steps in the field t_: see --ignore."] * is_scikits
         depths = [t.depth_done() for t in closure.targets if t.done < len(t.nodes)]
         if self._is_endless and min(depths, default=0) and not self._interval.is_refuted:
             return [
-                "Its states do not seem to repeat, so the graph stays open. A horizon closes it: "
-                f"every sequence for --rounds {min(depths)} has been played."
+                "Its states do not seem to repeat, so the graph stays open. A horizon closes it, "
+                f"and --rounds {min(depths)} is within reach."
             ]
         return []
 
@@ -211,7 +217,7 @@ class Explorer:
 
 
 def _keeps_moving(closure: Closure) -> bool:
-    """Whether a random game still meets a new state in most of its later rounds."""
+    """Whether a random game still meets a new state in over a quarter of its later rounds."""
     chance, labels = Random(0), closure.targets[-1].labels
     states = [0]
     for x in chance.choices(range(closure.examples), k=_ROUNDS_TO_SETTLE):

@@ -28,6 +28,7 @@ class Graph:
         self._states: list[tuple[Hashable, Any, Trail]] = []
         self._state_of: dict[Hashable, int] = {}
         self._edge_of: dict[tuple[Hashable, Loss], int] = {}
+        # Most states are never played from, so they share one row until they are.
         self._blank = array("i", [UNKNOWN]) * (2 * problem.concept_class.domain_size())
         self._add(*self.machine.start(), ())
 
@@ -54,13 +55,8 @@ class Graph:
                 edge = self._edge_of[self._states[number][0], lost] = len(self.edges)
                 self.edges.append((number, lost))
             row[move] = edge
-            if not move & 6:  # a look at the clock for every fourth example
+            if move % 8 < 2:  # a look at the clock for every fourth example
                 self.deadline.check()
-
-    def check(self) -> None:
-        """Raise Doubted if a program has used anything outside its object."""
-        if self.watch is not None:
-            self.watch.check()
 
     def model(self) -> list[Life] | None:
         """What a live program must do if this graph is true of it."""

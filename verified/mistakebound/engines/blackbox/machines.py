@@ -54,7 +54,7 @@ class Running:
 
     def __init__(self, watch: Watch) -> None:
         self._watch, self._class, self.work = watch, watch.problem.concept_class, 0
-        vectors = lru_cache(2**20 // (self._class.n + 16) + 1)
+        vectors = lru_cache(2**20 // (self._class.n + 16) + 1)  # about 8 MiB of them
         self._vector = vectors(partial(example_vector, concept_class=self._class))
 
     def start(self) -> tuple[Hashable, Any]:
@@ -81,13 +81,12 @@ class Running:
             except Unreadable:
                 after = self._watch.key(inner)  # which says why this is a doubt
             glance()
+            # The usual case is `loss` without its call, since this is the innermost loop.
             yield after, prediction ^ y if type(prediction) is int else loss(prediction, y), inner
             if after != key:  # otherwise it serves for the next move too
                 inner = None
 
     def _replayed(self, trail: Trail) -> Any:
-        learner, moves = self._watch.fresh(), moves_of(trail)
-        for x, y in moves:
-            learner.play(x, y)
+        moves = moves_of(trail)
         self.work += len(moves)
-        return learner.inner
+        return self._watch.fresh().after(moves).inner

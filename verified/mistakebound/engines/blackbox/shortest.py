@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from mistakebound.engines.blackbox.analysis import Path
-from mistakebound.engines.blackbox.closure import Closure, Target
+from mistakebound.engines.blackbox.closure import LOOKS_LIKE_A_ROUND, Closure, Target
 from mistakebound_specs.game import Game, Loss
 
 Steps = Any  # () at the start, and then (the earlier steps, a move, its loss)
@@ -28,12 +28,13 @@ class Shortest:
         machine, steps = self._closure.graph.machine, 0
         end = machine.work + work
         while machine.work + steps < end and (known is None or self.at_least < known):
-            steps += 1 + self._closure.examples // 16
+            steps += 1 + self._closure.examples // LOOKS_LIKE_A_ROUND
             if not next(self._steps, False):
                 break
 
     def _search(self) -> Iterator[bool]:
         game, targets = self._closure.graph.problem.game, self._closure.targets
+        # For each target: the most mistakes with which a state and its wrong labels were reached.
         most: list[dict[tuple[int, int], Loss]] = [{} for _ in targets]
         waiting: list[list[Entry]] = [[(0, 0, Game(game.m), ())] for _ in targets]
         while any(waiting) and self.at_least <= (game.rounds or self.at_least):
