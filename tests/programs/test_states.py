@@ -131,7 +131,7 @@ def test_a_copy_is_the_same_state_or_is_not_made(holder):
 
 def test_a_view_of_a_whole_array_is_the_same_state_as_its_copy(key):
     view = np.arange(4).reshape(2, 2)
-    assert key(Holder(view)) == key(Holder(view.copy()))
+    assert key(Holder([view])) == key(Holder([view.copy()]))
     assert StateReader().copier(Holder(view)) is not None
 
 

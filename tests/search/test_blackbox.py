@@ -26,6 +26,7 @@ LIBRARIES = {
     ),
     "river Perceptron": ("river.linear_model:Perceptron", {"ignore": ["optimizer.n_iterations"]}),
 }
+# scikit-learn takes about 0.6 ms a round, so its largest row needs over four minutes of CPU.
 LARGEST_QUICK_N = {"scikit-learn Perceptron": 0, "river Perceptron": 0, "elimination": 5}
 
 
@@ -84,6 +85,7 @@ def test_a_demotion_of_every_weight_is_unbounded():
     result = worst_case(example("winnow.py:DemotesEverything"), "disjunction", n=3, k=1, bound=9)
     assert (result.status, result.verdict) == ("unbounded", "refuted")
     assert (result.counterexample.mistakes, result.shortest) == (10, True)
+    assert "Assumes: the learner is deterministic" in str(result)
 
 
 def test_a_counter_that_wraps_is_unbounded():
@@ -98,6 +100,7 @@ def test_ignoring_that_counter_is_found_out():
     result = worst_case(learner, "disjunction", n=2, k=1, bound=2, ignore=["rounds"])
     assert (result.upper, result.verdict) == (None, "refuted")
     assert "the ignored field rounds matters" in result.notes[0]
+    assert result.assumptions == ()
 
 
 def test_ignoring_a_counter_is_conditional_in_every_output(cli, tmp_path):

@@ -92,7 +92,9 @@ class Result(Report):
 
     @property
     def assumptions(self) -> tuple[str, ...]:
-        return tuple(self.problem.learner.assumptions)
+        """Those of the claims about all sequences. A run that has been replayed needs none."""
+        says_more = self.upper is not None or self.status == "unbounded" or self.shortest
+        return tuple(self.problem.learner.assumptions) if says_more else ()
 
     @property
     def bound_name(self) -> str:
