@@ -23,6 +23,7 @@ from mistakebound.proofs.statement import Statement
 from mistakebound.proofs.tactics import Lemma, implies, sides
 from mistakebound.proofs.theorems import cover, elimination, halving
 from mistakebound.proofs.topics import TOPICS
+from mistakebound.proving.solvers import answer_to
 from mistakebound.runtime.solver import Answer
 from mistakebound_specs.checker.theorems import IN_LEAN
 
@@ -39,19 +40,6 @@ LEMMAS = {
 def obligations():
     steps = rules.ancestry(*(statement.theorem for _, statement in PUBLISHED.values()))
     return list(dict.fromkeys(script for step in steps for script in step.obligations))
-
-
-def cvc5_answer(script):
-    cvc5 = pytest.importorskip("cvc5")
-    solver = cvc5.Solver(cvc5.TermManager())
-    solver.setOption("strict-parsing", "true")
-    solver.setOption("tlimit-per", "60000")
-    parser = cvc5.InputParser(solver)
-    parser.setStringInput(cvc5.InputLanguage.SMT_LIB_2_6, script, "obligation")
-    output = ""
-    while not (command := parser.nextCommand()).isNull():
-        output += command.invoke(solver, parser.getSymbolManager())
-    return output.strip()
 
 
 def with_statement(monkeypatch, topic, statement):
@@ -191,8 +179,8 @@ def test_obligations_hold_under_other_seeds(seed):
 
 
 def test_cvc5_replays_every_obligation():
-    assert cvc5_answer("(set-logic ALL)(check-sat)") == "sat"
-    assert [script for script in obligations() if cvc5_answer(script) != "unsat"] == []
+    pytest.importorskip("cvc5")
+    assert [s for s in obligations() if answer_to(s, "cvc5") is not Answer.UNSAT] == []
 
 
 def test_out_stores_every_obligation(cli, tmp_path):

@@ -6,6 +6,7 @@ import shutil
 import pytest
 
 from mistakebound import BadInput, FalseCertificate, assert_proved, prove, recheck
+from mistakebound.proving import second_solver
 from mistakebound.proving.solvers import answer_to
 from mistakebound.runtime.solver import Answer
 
@@ -103,6 +104,24 @@ def test_a_stored_proof_is_made_again(cli, stored):
 def test_cvc5_rechecks_a_stored_proof(cli, stored):
     pytest.importorskip("cvc5")
     assert "cvc5 discharges the same" in cli("recheck", stored, "--solver", "cvc5").out
+
+
+@pytest.mark.thorough
+def test_an_obligation_that_cvc5_gives_up_on_leaves_the_recheck_undecided(cli, stored, monkeypatch):
+    pytest.importorskip("cvc5")
+    monkeypatch.setattr(second_solver, "answer", lambda *_: "unknown")
+    monkeypatch.setattr("mistakebound.proving.solvers._in_own_process", lambda *_: "unknown")
+    run = cli("recheck", stored, "--solver", "cvc5")
+    assert run.status == 3
+    assert "which Z3 discharges but cvc5 does not" in " ".join((run.out + run.err).split())
+
+
+def test_cvc5_imports_nothing_from_the_current_folder(tmp_path, monkeypatch):
+    pytest.importorskip("cvc5")
+    (tmp_path / "cvc5.py").write_text("print('unsat')\nraise SystemExit")
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(second_solver, "answer", lambda *_: "unknown")  # on to its own process
+    assert answer_to("(set-logic ALL)\n(assert true)\n(check-sat)\n", "cvc5") is Answer.SAT
 
 
 @pytest.mark.parametrize(

@@ -158,7 +158,7 @@ def test_a_bound_that_is_too_low_is_refuted(name):
 
 
 @pytest.mark.thorough
-@pytest.mark.parametrize("name", ["elimination", "winnow2", "majority"])  # the rest take minutes
+@pytest.mark.parametrize("name", TEXTBOOK)
 def test_cvc5_discharges_every_obligation(name):
     pytest.importorskip("cvc5")
     scripts = prove(**TEXTBOOK[name]).obligations.values()

@@ -2,17 +2,20 @@
 
 import sys
 
-# Its first method keeps to a time limit. The others may not, so they run in a process of their own.
-METHODS = (
-    {"nl-cov": "false", "nl-ext": "full", "nl-ext-tplanes": "true"},
-    {"nl-cov": "true", "nl-ext": "none"},
-    {"nl-cov": "true", "nl-ext": "none", "nl-cov-var-elim": "false"},
-    {"nl-cov": "false", "nl-ext": "full", "nl-ext-tplanes": "true", "nl-ext-factor": "true"},
-)
-_ALWAYS = {"strict-parsing": "true", "pp-assert-max-sub-size": "1000"}  # solve the equations
+METHODS = {
+    # Quick on most obligations, but it never settles some polynomial identities.
+    "linearisation": {"nl-cov": "false", "nl-ext": "full", "nl-ext-tplanes": "true"},
+    # Complete over the reals. They can overrun a time limit, so they need a process of their own.
+    "coverings": {"nl-cov": "true", "nl-ext": "none"},
+    "plain-coverings": {"nl-cov": "true", "nl-ext": "none", "nl-cov-var-elim": "false"},
+}
+_ALWAYS = {
+    "strict-parsing": "true",
+    "pp-assert-max-sub-size": "1000",  # so that an equation removes its unknown, however long
+}
 
 
-def answer(script: str, method: int, seconds: float) -> str:
+def answer(script: str, method: str, seconds: float) -> str:
     import cvc5
 
     solver = cvc5.Solver(cvc5.TermManager())
@@ -28,4 +31,4 @@ def answer(script: str, method: int, seconds: float) -> str:
 
 
 if __name__ == "__main__":
-    print(answer(sys.stdin.read(), int(sys.argv[1]), float(sys.argv[2])))
+    print(answer(sys.stdin.read(), sys.argv[1], float(sys.argv[2])))

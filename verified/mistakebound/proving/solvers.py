@@ -3,7 +3,7 @@
 import re
 import subprocess
 import sys
-from contextlib import suppress
+from collections.abc import Iterator
 
 import z3
 
@@ -16,7 +16,8 @@ from mistakebound_specs.errors import BadInput
 SOLVERS = ("z3", "cvc5")
 # One command to a line, and none that could change the solver, read a file or hide a bracket.
 _COMMAND = re.compile(r"\((declare-sort|declare-fun|assert) [\w !.()<>=+*/-]*\)", re.ASCII)
-_FIRST_SECONDS = 0.5  # for each of cvc5's methods, which then get ever more
+_FIRST_SECONDS = 0.5  # for cvc5's quickest method, in this process
+_TURNS = (2, 8, 32, 128)  # then the seconds for each way of asking it, round by round
 
 
 def require_solver(solver: str) -> None:
@@ -54,30 +55,40 @@ def _is_one_command(line: str) -> bool:
 
 
 def _cvc5(script: str, seconds: float) -> Answer:
-    deadline, limit = Deadline(max(seconds, 1e-3)), _FIRST_SECONDS
-    if (said := second_solver.answer(script, 0, limit)) in ("sat", "unsat"):
+    deadline = Deadline(max(seconds, 1e-3))
+    if (said := second_solver.answer(script, "linearisation", _FIRST_SECONDS)) in ("sat", "unsat"):
         return Answer(said)
-    is_polynomial = not re.search(r"^\(declare-fun \S+ \([^)]", script, re.MULTILINE)
-    needed = _without_spare_premises(script, deadline) if is_polynomial else script
-    while deadline.remaining() > 0:
-        limit *= 4
-        for method in range(len(second_solver.METHODS)):
-            allowed = min(limit, deadline.remaining())
-            command = [sys.executable, "-m", second_solver.__name__, str(method), str(allowed)]
-            with suppress(subprocess.TimeoutExpired):
-                done = subprocess.run(
-                    command,
-                    input=needed,
-                    capture_output=True,
-                    text=True,
-                    timeout=allowed,
-                    check=False,
-                )
-                if done.stdout.strip() == "unsat":
-                    return Answer.UNSAT
-                if done.stdout.strip() == "sat":  # of a part, which says nothing about the whole
-                    return Answer.SAT if needed == script else Answer.UNKNOWN
+    for asked, method, turn in _attempts(script, deadline):
+        if (remaining := deadline.remaining()) <= 0:
+            break
+        said = _in_own_process(asked, method, min(turn, remaining))
+        if said == "unsat" or (said == "sat" and asked == script):  # a part may well have a model
+            return Answer(said)
     return Answer.UNKNOWN
+
+
+def _attempts(script: str, deadline: Deadline) -> Iterator[tuple[str, str, float]]:
+    """What to ask, by which method and for how long. Both the whole script and its core are
+    asked: spare premises stall cvc5 on weighted majority, but can also narrow its search."""
+    yield script, "coverings", _TURNS[0]  # this settles most, before Z3 has to find a core
+    has_functions = re.search(r"^\(declare-fun \S+ \([^)]", script, re.MULTILINE)
+    core = script if has_functions else _without_spare_premises(script, deadline.portion(0.25))
+    for turn in _TURNS:
+        for method in ("coverings", "plain-coverings", "linearisation"):
+            for asked in dict.fromkeys((core, script)):
+                yield asked, method, turn
+
+
+def _in_own_process(script: str, method: str, seconds: float) -> str:
+    # -P: import nothing from the current folder, which may be the one under review.
+    command = [sys.executable, "-P", second_solver.__file__, method, str(seconds)]
+    try:
+        done = subprocess.run(
+            command, input=script, capture_output=True, text=True, timeout=seconds, check=False
+        )
+    except subprocess.TimeoutExpired:
+        return "unknown"
+    return done.stdout.strip()
 
 
 def _without_spare_premises(script: str, deadline: Deadline) -> str:
