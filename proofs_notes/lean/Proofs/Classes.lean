@@ -5,11 +5,12 @@ open List
 
 variable {α : Type} {n : Nat}
 
-/-- `words` lists what its name says. -/
+/-- So that a renamed word is seen to be listed too. -/
 theorem mem_words {letters w : List α} {k} :
     w ∈ words letters k ↔ w.length ≤ k ∧ ∀ a ∈ w, a ∈ letters := by
   induction k generalizing w <;> cases w <;> simp [words, *] <;> grind
 
+/-- The same for literals and labelled rules. -/
 @[simp] theorem mem_withBit {l : List α} {p} : p ∈ withBit l ↔ p.1 ∈ l := by
   obtain ⟨a, _ | _⟩ := p <;> simp [withBit]
 
@@ -50,7 +51,7 @@ theorem Proof.symmetric_classes : Statement.symmetric_classes := by
     obtain ⟨c, mem, fits⟩ := shatters labels (by simpa using length)
     exact ⟨_, image c mem, by simpa using fits⟩
 
-/-- Among increasing points, those below `a` come first. -/
+/-- For moving a threshold to the first points: those below `a` come first. -/
 theorem lt_iff_early {xs : List Nat} (sorted : xs.Pairwise (· < ·)) (a i) (lt : i < xs.length) :
     xs[i] < a ↔ i < xs.countP (· < a) := by
   induction sorted generalizing i with
@@ -86,7 +87,7 @@ theorem Proof.homogeneous_classes : Statement.homogeneous_classes := by
     exact ⟨_, mem_map_of_mem (mem_range.2 spare), fun i lt => by
       grind [nodup.idxOf_getElem i lt]⟩
 
-/-- If a join has a 1 at `i`, so has a column in it. -/
+/-- For choosing a pivot: if a join has a 1 at `i`, so has a column in it. -/
 theorem exists_bit {d i} {chosen : List (BitVec d)} (one : (chosen.foldr (· ^^^ ·) 0).getLsbD i) :
     ∃ c ∈ chosen, c.getLsbD i := by
   induction chosen <;> grind
@@ -114,7 +115,7 @@ theorem one_more_unit {d k i} {columns : List (BitVec d)} (all : JoinsGiveAll (�
   | nil => simp [T]
   | cons c chosen ih => rw [map_cons, foldr_cons, foldr_cons, linear, ih]
 
-/-- A unit vector that is an OR of columns is one of them. -/
+/-- Why disjunctions need no elimination: a unit vector that is an OR of columns is one of them. -/
 theorem unit_mem_of_or {d i} {chosen : List (BitVec d)} (lt : i < d)
     (join : chosen.foldr (· ||| ·) 0 = BitVec.twoPow d i) : BitVec.twoPow d i ∈ chosen := by
   have bits (j) : (chosen.foldr (· ||| ·) 0).getLsbD j = chosen.any (·.getLsbD j) := by

@@ -14,7 +14,7 @@ theorem sum_subsets (C : List (List Nat)) (k) :
     ((subsets C k).map fun s => 2 ^ s.flatten.length).sum = choices (C.map length) k := by
   fun_induction subsets C k <;> simp_all [choices, Function.comp_def, Nat.pow_add, sum_map_mul]
 
-/-- With equal sizes every choice counts the same. -/
+/-- The base of the next induction: with equal sizes every choice counts the same. -/
 theorem choices_equal (q t k) : choices (replicate t q) k = choose t k * 2 ^ (k * q) := by
   fun_induction choose t k <;> simp_all [choices, replicate_succ]
   simp only [Nat.add_mul, Nat.one_mul, Nat.pow_add]
@@ -38,7 +38,7 @@ theorem choices_unequal (q L S k) : choices (replicate L (q + 1) ++ replicate S 
         Nat.pow_add, Nat.one_mul]
       grind
 
-/-- The first n mod t blocks are one longer than the rest. -/
+/-- For applying that to the product's blocks, of which the first n mod t are one longer. -/
 theorem sizes_of_blocks {n t} (pos : 1 ≤ t) :
     (blocks n t).map length = replicate (n % t) (n / t + 1) ++ replicate (t - n % t) (n / t) := by
   have := Nat.mod_lt n pos
@@ -47,14 +47,14 @@ theorem sizes_of_blocks {n t} (pos : 1 ≤ t) :
     length_replicate]
   split <;> rfl
 
-/-- Some of the blocks hold some of the coordinates, each once. -/
+/-- So the chosen blocks repeat no coordinate, as the next lemma needs. -/
 theorem flatten_sublist {s C : List (List Nat)} (sub : s <+ C) : s.flatten <+ C.flatten := by
   induction sub with
   | slnil => exact .slnil
   | cons c _ ih => exact sublist_append_of_sublist_right ih
   | cons_cons c _ ih => exact ih.append_left c
 
-/-- Different coordinates below `n` are all free in their span. -/
+/-- The exact size of each M_s, where Theorem 2.1 needs only a bound. -/
 theorem length_spanOf_sublist {n U} (sub : U <+ range n) : (spanOf n U).length = 2 ^ U.length := by
   rw [length_spanOf, countP_eq_length_filter]
   refine congrArg _ (Perm.length_eq ?_)

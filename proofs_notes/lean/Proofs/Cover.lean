@@ -5,7 +5,7 @@ open List
 
 variable {α : Type} {n : Nat}
 
-/-- `subsets` lists the sublists of length `k`. -/
+/-- For reasoning about a choice of parts without unfolding `subsets`. -/
 theorem mem_subsets {C s : List α} {k} : s ∈ subsets C k ↔ s <+ C ∧ s.length = k := by
   fun_induction subsets C k generalizing s with
   | case1 => simp +contextual [iff_def]
@@ -14,11 +14,11 @@ theorem mem_subsets {C s : List α} {k} : s ∈ subsets C k ↔ s <+ C ∧ s.len
     simp only [mem_append, mem_map, with_c, without_c, sublist_cons_iff]
     grind
 
-/-- There are C(t, k) choices, by Pascal's rule. -/
+/-- The factor C(t, k) of the total, by Pascal's rule. -/
 theorem length_subsets (C : List α) (k) : (subsets C k).length = choose C.length k := by
   fun_induction subsets C k <;> simp_all [choose]
 
-/-- Leaving `j` coordinates free gives 2^j vectors. -/
+/-- For the size of each M_s: leaving `j` coordinates free gives 2^j vectors. -/
 theorem length_spanOf (n U) : (spanOf n U).length = 2 ^ (range n).countP (· ∈ U) := by
   rw [spanOf, ← countP_eq_length_filter]
   induction n with
@@ -31,13 +31,13 @@ theorem length_spanOf (n U) : (spanOf n U).length = 2 ^ (range n).countP (· ∈
     simp only [countP_cube, last, range_succ, countP_append]
     by_cases free : n ∈ U <;> simp_all <;> omega
 
-/-- A coordinate that is listed twice or out of range adds nothing. -/
+/-- So parts may overlap: a coordinate that is listed twice or out of range adds nothing. -/
 theorem length_spanOf_le (n U) : (spanOf n U).length ≤ 2 ^ U.length := by
   rw [length_spanOf, countP_eq_length_filter]
   exact Nat.pow_le_pow_right (by omega)
     (Nodup.length_le_of_subset (nodup_range.filter _) fun _ mem => by simp_all)
 
-/-- At most `k` coordinates lie in some `k` of the parts. -/
+/-- Why the spaces cover PAR(k): at most `k` coordinates lie in some `k` of the parts. -/
 theorem exists_parts (C : List (List Nat)) (k) (ones : List Nat) (few : ones.length ≤ k)
     (enough : k ≤ C.length) (held : ∀ i ∈ ones, i ∈ C.flatten) :
     ∃ s ∈ subsets C k, ∀ i ∈ ones, i ∈ s.flatten := by
@@ -54,7 +54,7 @@ theorem exists_parts (C : List (List Nat)) (k) (ones : List Nat) (few : ones.len
     · obtain ⟨s, mem, holds⟩ := ih k ones few (by grind) (by grind)
       exact ⟨s, by grind [mem_subsets], holds⟩
 
-/-- A sum is at most its number of terms times the largest. -/
+/-- For bounding both the dimension of a space and the total size of all of them. -/
 theorem sum_map_le {l : List α} {a : α → Nat} {most} (le : ∀ i ∈ l, a i ≤ most) :
     (l.map a).sum ≤ l.length * most := by
   induction l with
@@ -76,7 +76,7 @@ theorem Proof.subspaces_cover : Statement.subspaces_cover := by
     rw [length_flatten]
     exact Nat.pow_le_pow_right (by omega) (sum_map_le fun c mem => small c (sublist.subset mem))
 
-/-- Restricting each space restricts the multiset of all their vectors. -/
+/-- Keeps the learner in step with halving on the multiset of all the spaces' vectors. -/
 theorem flatten_update (tie) (N : List (List (BitVec n))) (x y) :
     ((cover tie).update N x y).flatten = restrict dot N.flatten x y := by
   simp [cover, restrict]
@@ -99,7 +99,7 @@ theorem Proof.target_stays_in_the_union : Statement.target_stays_in_the_union :=
     obtain ⟨Nₛ, listed, holds⟩ := held
     exact ih _ ⟨_, mem_map_of_mem listed, by simp [holds]⟩
 
-/-- `ceilLog2` rounds up. -/
+/-- For passing from the total to the printed bound. -/
 theorem le_two_pow_ceilLog2 (m) : m ≤ 2 ^ ceilLog2 m := by
   have := Nat.lt_log2_self (n := m - 1)
   unfold ceilLog2
@@ -121,7 +121,7 @@ theorem Proof.theorem_2_1 : Statement.theorem_2_1 := by
       rw [← Nat.pow_add, Nat.pow_le_pow_iff_right Nat.one_lt_two, coverBound]
       omega
 
-/-- The blocks, one after the other, are the coordinates in order. -/
+/-- For showing that the blocks hold every coordinate, and each only once. -/
 theorem flatten_blocks {t} (pos : 1 ≤ t) : (blocks n t).flatten = range n := by
   have first (q L j) : ((range j).map fun j =>
       range' (j * q + min j L) (q + if j < L then 1 else 0)).flatten = range (j * q + min j L) := by

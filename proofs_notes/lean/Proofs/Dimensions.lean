@@ -4,12 +4,12 @@ open List
 
 variable {H X : Type} {h : H → X → Bool} {domain : List X} {V : List H} {d : Nat}
 
-/-- A tree is a root with a tree under each label. -/
+/-- For taking a tree apart, and building one, without unfolding `hasTree`. -/
 theorem hasTree_succ : hasTree h domain V (d + 1) ↔
     ∃ x ∈ domain, ∀ y, hasTree h domain (restrict h V x y) d := by
   simp [hasTree]
 
-/-- The leaves of a tree are different members. -/
+/-- The counting bound, which also shows that `depths` counts far enough. -/
 theorem two_pow_le_of_tree (tree : hasTree h domain V d) : 2 ^ d ≤ V.length := by
   induction d generalizing V with
   | zero => cases V <;> simp_all [hasTree]
@@ -20,7 +20,7 @@ theorem two_pow_le_of_tree (tree : hasTree h domain V d) : 2 ^ d ≤ V.length :=
     have := length_restrict h V x false
     omega
 
-/-- A tree may be cut short, and stays a tree when members are added. -/
+/-- For rounds without a mistake, and for `depths`: a tree may be cut short or gain members. -/
 theorem hasTree_mono {V' d'} (tree : hasTree h domain V d) (sub : V ⊆ V') (le : d' ≤ d) :
     hasTree h domain V' d' := by
   induction d' generalizing V V' d with
@@ -32,7 +32,7 @@ theorem hasTree_mono {V' d'} (tree : hasTree h domain V d) (sub : V ⊆ V') (le 
     obtain ⟨x, mem, sides⟩ := hasTree_succ.1 tree
     exact hasTree_succ.2 ⟨x, mem, fun y => ih (sides y) (filter_subset _ sub) (by omega)⟩
 
-/-- What holds of an initial run of the numbers holds of those below its count. -/
+/-- For reading a count of depths as the first depth that has no tree. -/
 theorem lt_countP_range {p : Nat → Bool} (initial : ∀ i j, p j → i ≤ j → p i) (size d) :
     d < (range size).countP p ↔ d < size ∧ p d := by
   induction size generalizing d with

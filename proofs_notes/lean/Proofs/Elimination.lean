@@ -5,6 +5,7 @@ open List
 
 variable {n : Nat} {rows : List (BitVec n × Bool)}
 
+/-- A row's last 1, as in `reduce`. -/
 def pivot (row : BitVec n × Bool) : Nat := row.1.toNat.log2
 
 /-- Each row has a 1 at its pivot, where the later rows have 0. -/
@@ -12,20 +13,21 @@ def Triangular (rows : List (BitVec n × Bool)) : Prop :=
   (∀ row ∈ rows, row.1.getLsbD (pivot row)) ∧
     rows.Pairwise fun row later => later.1.getLsbD (pivot row) = false
 
+/-- Whether `g` meets every equation. -/
 def solves (g : BitVec n) (rows : List (BitVec n × Bool)) : Bool :=
   rows.all fun row => dot g row.1 == row.2
 
-/-- The survivors of the cube are the solutions. -/
+/-- For restating the theorem in terms of `solves`. -/
 theorem survivors_eq (V) : survivors dot V rows = V.filter (solves · rows) := rfl
 
-/-- A unit vector reads one coordinate. -/
+/-- For seeing which equations change when one coordinate is flipped. -/
 theorem dot_unit (x : BitVec n) (i) : dot (BitVec.twoPow n i) x = x.getLsbD i := by
   have : weight (BitVec.twoPow n i &&& x) = (range n).countP fun j => j == i && x.getLsbD i :=
     countP_congr (by grind)
   cases bit : x.getLsbD i <;> simp [dot, this, bit, ← count_eq_countP]
   simp [BitVec.lt_of_getLsbD bit]
 
-/-- Adding a vector permutes the cube. -/
+/-- For showing that two sets of solutions have the same size: adding a vector permutes the cube. -/
 theorem countP_translate (p : BitVec n → Bool) (e) :
     (cube n).countP (fun g => p (g ^^^ e)) = (cube n).countP p := by
   refine countP_map.symm.trans (Perm.countP_eq p ?_)
@@ -54,7 +56,7 @@ theorem size_of_triangular (triangular : Triangular rows) :
     rw [← ih ⟨ones, later⟩, both, half, length_cons, Nat.pow_succ]
     grind
 
-/-- Adding rows keeps an equation's meaning for their solutions. -/
+/-- Why the reduced equation may be stored in place of the given one. -/
 theorem reduce_keeps {g} (solved : solves g rows) (e : BitVec n × Bool) :
     (dot g (rows.foldl reduce e).1 == (rows.foldl reduce e).2) = (dot g e.1 == e.2) := by
   induction rows generalizing e with
@@ -67,7 +69,7 @@ theorem reduce_keeps {g} (solved : solves g rows) (e : BitVec n × Bool) :
       cases row.2 <;> cases e.2 <;> simp
     · rfl
 
-/-- Each step clears its row's pivot, and no later row sets it again. -/
+/-- Why the system stays triangular: no later row sets a pivot that has been cleared. -/
 theorem reduce_clears (triangular : Triangular rows) (e : BitVec n × Bool) :
     ∀ row ∈ rows, (rows.foldl reduce e).1.getLsbD (pivot row) = false := by
   induction rows generalizing e with

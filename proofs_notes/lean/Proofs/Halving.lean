@@ -4,12 +4,14 @@ open List
 
 variable {H X : Type} {h : H → X → Bool} {tie : Option Bool} {V : List H}
 
+/-- Lets `simp` show that the target survives a round. -/
 @[simp] theorem mem_restrict {g x y} : g ∈ restrict h V x y ↔ g ∈ V ∧ h g x = y := by
   simp [restrict]
 
+/-- Lets `simp` take a step of halving without unfolding its prediction. -/
 @[simp] theorem halving_update : (halving h tie).update = restrict h := rfl
 
-/-- Each survivor is on exactly one side of an example. -/
+/-- Why the smaller side of an example has at most half of the weight. -/
 theorem length_restrict (h : H → X → Bool) (V x y) :
     (restrict h V x y).length + (restrict h V x (!y)).length = V.length := by
   cases y <;> induction V <;> grind [restrict]
@@ -25,7 +27,7 @@ theorem errs_halving (h : H → X → Bool) (tie V x y) : (halving h tie).errs V
     (halving h tie).errs V x y = 1 ∧ (restrict h V x y).length ≤ (restrict h V x (!y)).length :=
   errs_majority (tie := tie) (votes := fun y => (restrict h V x y).length) rfl y
 
-/-- Learners that predict alike in a round err alike. -/
+/-- For showing, round by round, that another learner is weighted halving. -/
 theorem errs_congr {S S'} {L : Learner S X} {L' : Learner S' X} {s s' x x'}
     (same : L.predict s x = L'.predict s' x') (y) : L.errs s x y = L'.errs s' x' y := by
   rw [Learner.errs, same, Learner.errs]
@@ -65,7 +67,7 @@ theorem Proof.weighted_halving : Statement.weighted_halving :=
 theorem Proof.potential_bound : Statement.potential_bound :=
   fun _ _ _ _ _ _ _ _ pos le f mem member => mistakes_le_log2 pos (le f mem member)
 
-/-- An example on which the survivors all agree is predicted correctly and drops nobody. -/
+/-- So refutations and the rank bound may skip an example on which the survivors all agree. -/
 theorem mistakes_unsplit {f x} (mem : f ∈ V) (agree : restrict h V x (!h f x) = []) (xs) :
     (halving h tie).mistakes (h f) V (x :: xs) = (halving h tie).mistakes (h f) V xs := by
   have same : restrict h V x (h f x) = V := by

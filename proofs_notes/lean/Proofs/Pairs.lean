@@ -5,7 +5,7 @@ open List
 
 variable {α : Type} {n : Nat}
 
-/-- A sum over a multiset is taken over its different items, each times its count. -/
+/-- For undoing the learner's grouping of the parities by their answers. -/
 theorem sum_eraseDups [BEq α] [LawfulBEq α] (a : α → Nat) :
     ∀ l : List α, (l.eraseDups.map fun c => count c l * a c).sum = (l.map a).sum
   | [] => rfl
@@ -31,7 +31,7 @@ theorem pairCount_eq (k) (seen : List (BitVec n × Bool)) :
   have (a b y : Bool) : (b ^^ y) = a ↔ (a ^^ b) = y := by revert a b y; decide
   simp only [beq_iff_eq, map_inj_left, all_eq_true, dot_xor, this]
 
-/-- One more labelled example restricts the survivors. -/
+/-- Keeps the learner's history in step with halving's survivors. -/
 theorem survivors_cons {H X : Type} (h : H → X → Bool) (V x y seen) :
     survivors h V ((x, y) :: seen) = restrict h (survivors h V seen) x y := by
   simp [survivors, restrict]
@@ -48,7 +48,7 @@ theorem Proof.mitm_is_weighted_halving : Statement.mitm_is_weighted_halving := b
     simp only [Learner.mistakes, ih, halving_update, ← survivors_cons]
     exact congrArg (· + _) (errs_congr (by simp [mitm, halving, pairCount_eq, survivors_cons]) _)
 
-/-- Every vector of weight at most u + v is a sum of vectors of weight at most u and v. -/
+/-- Why the target has weight in the prior: it is a sum of two lighter vectors. -/
 theorem exists_halves (f : BitVec n) (u v) (le : weight f ≤ u + v) :
     ∃ p q, weight p ≤ u ∧ weight q ≤ v ∧ p ^^^ q = f := by
   induction n generalizing u v with

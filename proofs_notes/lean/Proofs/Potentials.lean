@@ -7,7 +7,7 @@ variable {α : Type} {ℝ : Reals}
 /-- What `Reals` asks for can be had, so the statements about it are not empty. -/
 example : Reals := { type := Rat, of := id, of_add := fun _ _ => rfl }
 
-/-- A game of no rounds loses nothing. -/
+/-- For the base of each induction: a game of no rounds loses nothing. -/
 theorem Reals.of_zero (ℝ : Reals) : ℝ.of 0 ≤ 0 := by
   have := ℝ.of_add 0 0
   rw [Rat.add_zero] at this
@@ -24,7 +24,7 @@ theorem Proof.potential_method : Statement.potential_method := by
     rw [Player.total, ℝ.of_add]
     grind
 
-/-- A piece is not negative if none of its terms is. -/
+/-- For the end of a game: a piece is not negative if none of its terms is. -/
 theorem sum_nonneg {l : List α} {a : α → ℝ.type} (each : ∀ i ∈ l, 0 ≤ a i) : 0 ≤ (l.map a).sum := by
   induction l with
   | nil => exact Std.le_refl _

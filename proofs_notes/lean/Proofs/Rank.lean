@@ -5,13 +5,13 @@ open List
 
 variable {n : Nat} {xs : List (BitVec n)}
 
-/-- A sum either leaves the first vector out or takes it. -/
+/-- For inductions on the examples: a sum either leaves the first out or takes it. -/
 theorem mem_sums_cons {x v} : v ∈ sums (x :: xs) ↔ v ∈ sums xs ∨ x ^^^ v ∈ sums xs := by
   simp only [sums, mem_append, mem_map]
   exact or_congr_right ⟨by rintro ⟨u, mem, rfl⟩; simpa [← BitVec.xor_assoc],
     fun mem => ⟨_, mem, by simp [← BitVec.xor_assoc]⟩⟩
 
-/-- The sums are closed under addition. -/
+/-- For showing that an independent example moves the sums to a disjoint copy. -/
 theorem xor_mem_sums {u v} (hu : u ∈ sums xs) (hv : v ∈ sums xs) : u ^^^ v ∈ sums xs := by
   induction xs generalizing u v with
   | nil => simp_all [sums]
@@ -38,13 +38,13 @@ theorem exists_distinct_sums (xs : List (BitVec n)) :
     obtain ⟨v, hv, rfl⟩ := mem_map.1 mem
     simpa [equal, BitVec.xor_assoc] using xor_mem_sums (sub hu) (sub hv)
 
-/-- The different sums fit in the cube. -/
+/-- The n of the rank bound: the different sums fit in the cube. -/
 theorem rank_le (xs : List (BitVec n)) : rank xs ≤ n := by
   obtain ⟨distinct, _, nodup, length⟩ := exists_distinct_sums xs
   have := nodup.length_le_of_subset fun g _ => mem_cube g
   rwa [length, length_cube, Nat.pow_le_pow_iff_right Nat.one_lt_two] at this
 
-/-- Parities that agree on some examples agree on their sums. -/
+/-- Why an example that splits the survivors must be independent. -/
 theorem agree_on_sums {f g : BitVec n} (agree : ∀ x ∈ xs, dot f x = dot g x) :
     ∀ v ∈ sums xs, dot f v = dot g v := by
   induction xs with

@@ -4,11 +4,11 @@ open List
 
 variable {α V W Z U : Type}
 
-/-- The order of its terms does not change a sum. -/
+/-- The case of one sum, for the next lemma. -/
 theorem sum_perm {l l' : List Rat} (perm : l ~ l') : l.sum = l'.sum := by
   induction perm <;> grind
 
-/-- Sums do not see the order of the variables. -/
+/-- Why one ordering of a move is enough: sums do not see the order of the variables. -/
 theorem FromSums.on_perm {l l' : List V} (perm : l ~ l') (F : FromSums V α) : F.on l = F.on l' := by
   induction F with
   | value a => rfl

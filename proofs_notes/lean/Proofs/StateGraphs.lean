@@ -4,13 +4,13 @@ open List
 
 variable {State X : Type}
 
-/-- A budget that allows some rounds allows the first, and what is left of it allows the rest. -/
+/-- The step of every induction on the rounds: the budget allows the first, and then the rest. -/
 theorem Budget.Allows.rest {b : Budget} {f : X → Bool} {x y rounds}
     (allows : b.Allows f ((x, y) :: rounds)) : ∃ b' ∈ b.spend (y != f x), b'.Allows f rounds := by
   obtain ⟨wrong, _ | T⟩ := b <;> cases isWrong : y != f x <;>
     simp [Budget.Allows, Budget.spend, isWrong, and_assoc] at allows ⊢ <;> omega
 
-/-- Dropping a round leaves a sequence that the same budget allows. -/
+/-- For a position that is listed with its budget unspent. -/
 theorem Budget.Allows.tail {b : Budget} {f : X → Bool} {round rounds}
     (allows : b.Allows f (round :: rounds)) : b.Allows f rounds :=
   ⟨Nat.le_trans (sublist_cons_self ..).countP_le allows.1,

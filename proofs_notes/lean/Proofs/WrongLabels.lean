@@ -4,6 +4,7 @@ open List
 
 variable {H X : Type} {h : H → X → Bool} {coins : Bool} {V : List (H × Nat)} {cap : Rat}
 
+/-- The loss of predicting 1 with chance `p`, if the label is `y`. -/
 def cost (p : Rat) (y : Bool) : Rat := if y then 1 - p else p
 
 /-- A member stays with one wrong label fewer if the label is wrong for it. -/
@@ -15,17 +16,18 @@ theorem mem_told {g left x y} :
     cases y <;> cases label : h g' x <;> grind
   · exact fun mem => ⟨_, mem, by cases y <;> cases h g x <;> simp⟩
 
+/-- With no limit on the rounds, a budget is just a count of wrong labels. -/
 @[simp] theorem allows_iff {left} {f : X → Bool} {rounds} :
     Budget.Allows ⟨left, none⟩ f rounds ↔ rounds.countP (fun r => r.2 != f r.1) ≤ left := by
   simp [Budget.Allows]
 
-/-- A larger cap is easier to keep. -/
+/-- For fitting a later position's cap to what a guess leaves over. -/
 theorem Achievable.mono {more} (achieved : Achievable h coins V cap) (le : cap ≤ more) :
     Achievable h coins V more :=
   achieved.imp fun _ ⟨valid, loses⟩ =>
     ⟨valid, fun g left mem rounds allowed => Rat.le_trans (loses g left mem rounds allowed) le⟩
 
-/-- The adversary may stop at once. -/
+/-- The lower bound for an example that changes nothing: the adversary may stop at once. -/
 theorem Achievable.nonneg (achieved : Achievable h coins V cap) (nonempty : V ≠ []) : 0 ≤ cap := by
   obtain ⟨⟨g, left⟩, mem⟩ := exists_mem_of_ne_nil V nonempty
   obtain ⟨_, _, loses⟩ := achieved
@@ -82,7 +84,7 @@ theorem achievable_of_guesses (nonneg : 0 ≤ cap) (guesses : ∀ x, ∃ p, IsGu
       (by cases wrong : y != h g x <;> simp [wrong] at allowed ⊢ <;> omega)
     grind
 
-/-- With no possible target, there is nothing to lose. -/
+/-- For a label that is not legal: with no possible target, there is nothing to lose. -/
 theorem achievable_nil (cap) : Achievable h coins [] cap :=
   ⟨fun _ _ => 0, by grind [IsGuess], nofun⟩
 
@@ -90,13 +92,13 @@ theorem achievable_nil (cap) : Achievable h coins [] cap :=
 theorem exists_sure_guess (coins y) : ∃ p, IsGuess coins p ∧ cost p y = 0 ∧ cost p (!y) = 1 :=
   ⟨if y then 1 else 0, by cases y <;> grind [IsGuess, cost]⟩
 
-/-- If a label is not legal, the other changes nothing. -/
+/-- For `onward_cases`: if a label is not legal, the other changes nothing. -/
 theorem told_other {x y} (illegal : told h V x y = []) : told h V x (!y) = V := by
   induction V with
   | nil => rfl
   | cons a V ih => cases y <;> grind [told]
 
-/-- The label that the first member does not give changes the position. -/
+/-- For `onward_cases`: some label always changes the position. -/
 theorem told_ne {g left x} : told h ((g, left) :: V) x (!h g x) ≠ (g, left) :: V := by
   intro same
   have shorter : (told h V x (!h g x)).length ≤ V.length := length_filterMap_le ..
@@ -166,7 +168,7 @@ theorem Proof.game_value : Statement.game_value := by
   refine ⟨max 0 (cap - most false), by grind [IsGuess], fun y => ?_⟩
   exact .inr ((rest y (by simp)).mono (by cases y <;> grind [cost]))
 
-/-- Each sequence of labels begins with one label or the other. -/
+/-- Why one label leaves at most half of the volume. -/
 theorem volume_succ (h : H → X → Bool) (V x q) :
     volume V (q + 1) = volume (told h V x false) q + volume (told h V x true) q := by
   simp only [volume, ← length_PAR]

@@ -55,7 +55,7 @@ def part(space: Callable[[Term], Term], label: Value) -> Term:
 
 @lemma(implies([is_affine(A, n), part(A, z) != 0, part(A, ~z) != 0], part(A, z) <= part(A, ~z)))
 def parts_match(goal: Term) -> Step:
-    """Adding a member of each part moves one part into the other."""
+    """Why an equation halves an affine space: adding a member of each part swaps the parts."""
     this, other = (last(*part(A, label).args) for label in (z, ~z))
     moved = translation(A=part(A, ~z).args[0], d=xor(this, other, n))
 
@@ -82,6 +82,7 @@ def are_vectors(rounds: Term) -> Term:
     return All(lambda j: vector(x(j)), rounds)
 
 
+# For moving the newest example through a sum, in the next induction.
 _regroup = Lemma(
     implies(
         [vector(a), vector(b)],
@@ -103,6 +104,7 @@ _regroup = Lemma(
     )
 )
 def _span_is_closed(_: Term) -> Step:
+    """For showing that an independent example moves the span to a disjoint copy."""
     new_a, new_b = xor(a, x(r - 1), n), xor(b, x(r - 1), n)
     return [
         induction(r, {}, {"a": new_a}, {"b": new_b}, {"a": new_a, "b": new_b}),
@@ -116,6 +118,7 @@ def _span_size(rounds: Term) -> Term:
 
 @lemma(implies([are_vectors(r)], pow2(rank(x, n, r)) <= _span_size(r)))
 def _span_doubles(_: Term) -> Step:
+    """Each independent example doubles the span, which is what bounds the rank."""
     new = x(r - 1)
     moved = translation(A=_span_size(r - 1).args[0], d=new)
     grows = implies(
@@ -139,6 +142,7 @@ def _span_doubles(_: Term) -> Step:
     ]
 
 
+# The span fits in the cube. This gives the n of the rank bound.
 rank_at_most_n = Lemma(
     implies([n >= 0, are_vectors(r)], rank(x, n, r) <= n),
     lambda _: [_span_doubles, count_range, pow2_grows(m=n, n=rank(x, n, r)), pow2_large],

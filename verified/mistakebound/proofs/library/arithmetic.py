@@ -28,24 +28,31 @@ def binomial(top: Term | int, bottom: Term | int) -> Term:
 
 par_size = define("par_size", [n, k], Sum(lambda j: binomial(n, j), k + 1))
 
+# For multiplying an inequality through, which linear reasoning cannot do.
 scale = Lemma(implies([a <= b, d >= 0], d * a <= d * b, a * d <= b * d), lambda _: [])
+# What a quotient and a remainder are, for a divisor that is not a number.
 division = Lemma(
     implies([b > 0], a == b * (a // b) + a % b, a % b >= 0, a % b < b), lambda _: [], a // b
 )
+# For passing from 2^mistakes * least <= total to a bound by total div least.
 quotient_least = Lemma(
     implies([b > 0, m * b <= a], m <= a // b),
     lambda _: [division, scale(a=a // b + 1, b=m, d=b)],
 )
 
+# For knowing that the cube is not empty, and that a logarithm's count runs far enough.
 pow2_large = Lemma(both(pow2(n) >= 1, pow2(n) > n), lambda _: [induction(n), pow2], pow2(n))
+# For comparing exponents by their powers, and powers by their exponents.
 pow2_grows = Lemma(
     both(implies([m <= n], pow2(m) <= pow2(n)), implies([m < n, m >= 0], pow2(m) < pow2(n))),
     lambda _: [induction(n), pow2, pow2_large],
 )
+# For splitting 2 to a bound into one factor for each of its terms.
 pow2_of_sum = Lemma(
     implies([m >= 0, n >= 0], pow2(m + n) == pow2(m) * pow2(n)),
     lambda _: [induction(n), pow2(n), pow2(m + n)],
 )
+# For cancelling a power from both sides of an inequality.
 power_positive = Lemma(
     implies([a >= 1], power(a, n) >= 1), lambda _: [induction(n), power], power(a, n)
 )
@@ -60,16 +67,19 @@ def _falling(count: Term) -> Step:
 
 @lemma(implies([a >= 1, m >= 0], (pow2(m) <= a) == (m <= floor_log2(a))))
 def floor_log2_means(_: Term) -> Step:
+    """For turning 2^m <= a into a bound on m, without unfolding the count."""
     count = body(floor_log2(a))
     return [floor_log2, pow2(m), pow2_large, _falling(count), initial_segment.at(count, i=m - 1)]
 
 
 @lemma(implies([a >= 1, m >= 0], (a <= pow2(m)) == (ceil_log2(a) <= m)))
 def ceil_log2_means(_: Term) -> Step:
+    """The same for the logarithm that rounds up."""
     count = body(ceil_log2(a))
     return [ceil_log2, pow2_large, _falling(count), initial_segment.at(count, i=m)]
 
 
+# For the edges of Pascal's triangle, and for a coefficient that must be positive.
 binomial_range = Lemma(
     implies(
         [n >= 0],
@@ -83,6 +93,7 @@ binomial_range = Lemma(
 
 @lemma(implies([n >= 0], k * binomial(n, k) == (n - k + 1) * binomial(n, k - 1)))
 def absorption(goal: Term) -> Step:
+    """Relates C(n, k) to C(n, k - 1), for estimates by induction on k."""
     at_zero = Lemma(implies([n == 0], goal.args[1]), lambda _: C)
     adds = Lemma(
         implies(

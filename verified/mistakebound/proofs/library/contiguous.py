@@ -69,7 +69,9 @@ cover_total = define(
 )
 
 _sizes = [t >= 1, t <= n]
+# No block is empty.
 _quotient = Lemma(implies(_sizes, n // t >= 1), lambda _: [division, scale(a=n // t, b=0, d=t)])
+# What the proofs below need of `start`, so that they never unfold its product.
 _starts = Lemma(
     implies(
         _sizes,
@@ -80,6 +82,7 @@ _starts = Lemma(
     ),
     lambda _: [start, division, _quotient],
 )
+# For placing each block inside 0, ..., n - 1.
 _starts_grow = Lemma(
     implies([*_sizes, a <= b], start(n, t, a) <= start(n, t, b)),
     lambda _: [start, _quotient, scale(d=n // t)],
@@ -97,6 +100,7 @@ _starts_grow = Lemma(
     )
 )
 def _block_means(_: Term) -> Step:
+    """Block j is the coordinates from its start up to the next, so it can be counted."""
     count = body(block_of(n, t, i))
     ended = count.args[0]
     falls = implies(_sizes, All(lambda j: implies([ended(j + 1)], ended(j)), t))
@@ -106,6 +110,7 @@ def _block_means(_: Term) -> Step:
     ]
 
 
+# For counting the coordinates between two starts.
 _interval = Lemma(
     implies(
         [a >= 0, a <= b],
@@ -119,6 +124,7 @@ _interval = Lemma(
     implies([*_sizes, below(j, t)], block_size(contiguous, n, j) == n // t + ite(j < n % t, 1, 0))
 )
 def block_sizes(goal: Term) -> Step:
+    """For the balance of the partition, and for the dimension of each M_s."""
     first, end = start(n, t, j), start(n, t, j + 1)
     same = block_size(contiguous, n, j) == Count(lambda i: (first <= i) & (i < end), n)
     return [
@@ -129,6 +135,7 @@ def block_sizes(goal: Term) -> Step:
 
 @lemma(implies(_sizes, is_partition(contiguous, n, t)))
 def contiguous_is_partition(_: Term) -> Step:
+    """So that Theorem 2.1 applies to the product's blocks."""
     in_range, small = body(is_partition(contiguous, n, t)).args
     return [
         is_partition,
@@ -148,6 +155,7 @@ _dimension = put(dimension, block=contiguous)
     )
 )
 def dimension_by_weights(_: Term) -> Step:
+    """The size of M_s depends only on how many larger blocks s holds."""
     chosen, larger = Count(lambda j: bit(s, j), t), Count(lambda j: bit(s, j) & (j < m), t)
     first = Lemma(
         larger == Count(lambda j: bit(s, j), ite(t < m, t, m)),
@@ -162,7 +170,7 @@ def dimension_by_weights(_: Term) -> Step:
 
 @lemma(implies([*_sizes, k >= 0], total_size(contiguous, n, k, t) == cover_total(n, k, t)))
 def total_in_closed_form(_: Term) -> Step:
-    """Group the k-sets by the number j of larger blocks that they hold."""
+    """The total that certificates use. Group the k-sets by their j larger blocks."""
     grouped = group_by(
         A=lambda s: weight(s, t) == k,
         block=lambda s: weight(s, n % t),
@@ -188,6 +196,7 @@ def total_in_closed_form(_: Term) -> Step:
 leaders = pack(lambda i: (block_of(n, t, i) < k) & (i == start(n, t, block_of(n, t, i))), n)
 """The first coordinate of each of the first k blocks."""
 
+# For finding a 1 of `leaders` in each of the first k blocks.
 _leader = Lemma(
     implies([*_sizes, below(j, t)], below(start(n, t, j), n), block_of(n, t, start(n, t, j)) == j),
     lambda _: [
@@ -199,6 +208,7 @@ _leader = Lemma(
 
 @lemma(implies([*_sizes, k >= 0, k <= t], weight(leaders, n) <= k))
 def leaders_are_few(goal: Term) -> Step:
+    """So `leaders` is in PAR(k)."""
     is_leader = leaders.args[0]
     grouped = count_by(A=is_leader, B=lambda j: True, block=contiguous, t=k)
     in_range, (by_block, everyone) = grouped.formula.args[0], grouped.formula.args[1].args
@@ -217,6 +227,7 @@ def leaders_are_few(goal: Term) -> Step:
 
 @lemma(implies([*_sizes, k >= 0, k <= t], cover_prior(contiguous, n, k, t, leaders) <= 1))
 def leaders_lie_in_one_space(goal: Term) -> Step:
+    """So the least weight of the prior on PAR(k) is no more than 1."""
     premises = sides(goal)[0]
 
     def has_first_blocks(s: Term) -> Step:

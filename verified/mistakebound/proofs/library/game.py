@@ -108,7 +108,9 @@ def _votes(rounds: Term, label: Value) -> Term:
     return votes(w, answer, N, f, rounds, label)
 
 
+# The target agrees with its own labels, so its weight always counts.
 target_alive = Lemma(alive(answer, f, f, r), lambda goal: termwise(goal, r), alive(answer, f, f, r))
+# One round: the two votes share out the weight, and the true label's share is left.
 votes_split = Lemma(
     implies(
         [is_prior, r > 0],
@@ -119,9 +121,11 @@ votes_split = Lemma(
     ),
     lambda goal: termwise(goal, N, lambda g: one_round(alive(answer, f, g, r))),
 )
+# For stating the bound by the total weight.
 all_survive_at_first = Lemma(
     left(0) == Sum(w, N), lambda goal: termwise(goal, N, lambda _: [alive, All])
 )
+# So that the mistakes since round r are a number that can be an exponent.
 mistakes_grow = Lemma(
     implies([r <= R], wrong(r) <= wrong(R), wrong(0) == 0),
     lambda _: [mistakes, count_grows.at(body(wrong(R)), a=r), body(wrong(0))],
@@ -130,11 +134,13 @@ mistakes_grow = Lemma(
 
 @lemma(implies([is_prior, below(f, N)], left(r) >= w(f)))
 def target_survives(_: Term) -> Step:
+    """The floor under the surviving weight, which is what stops the halving."""
     total = body(left(r))
     positive = implies([is_prior], All(lambda g: total.args[0](g) >= 0, N))
     return [surviving, termwise(positive, N), term_of_sum.at(total, i=f), target_alive]
 
 
+# The products in the step of `mistakes_halve`, for a right guess and for a mistake.
 _halve = Lemma(
     implies(
         [d >= 0, m == d, a <= b],
@@ -143,11 +149,13 @@ _halve = Lemma(
     ),
     lambda _: [pow2(m + 1), pow2_large, scale(d=pow2(d)), scale(a=2 * a, d=pow2(d))],
 )
+# The product in its base case.
 _once = Lemma(implies([m == 0], pow2(m) * a == a), lambda _: pow2)
 
 
 @lemma(implies([is_prior, r >= 0, r <= R], pow2(wrong(R) - wrong(r)) * left(R) <= left(r)))
 def mistakes_halve(_: Term) -> Step:
+    """The heart of every upper bound: each mistake at least halves the surviving weight."""
     before = wrong(R - 1) - wrong(r)
     return [
         induction(R),
@@ -165,6 +173,7 @@ def mistakes_halve(_: Term) -> Step:
     )
 )
 def from_any_state(_: Term) -> Step:
+    """The potential bound, which the halving and the floor give together."""
     more = wrong(R) - wrong(r)
     return [
         [mistakes_halve, mistakes_grow, target_survives(r=R), pow2_large],
@@ -184,6 +193,7 @@ def from_any_state(_: Term) -> Step:
     )
 )
 def from_the_start(_: Term) -> Step:
+    """The bound from round 0, in each form that a theorem about a learner needs."""
     return [
         [from_any_state(r=0), from_any_state(r=0, least=1), mistakes_grow(r=0)],
         all_survive_at_first,

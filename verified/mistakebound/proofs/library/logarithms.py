@@ -22,7 +22,7 @@ from mistakebound.proofs.library.variables import alpha, beta, c, delta, n
 from mistakebound.proofs.tactics import Lemma, Step, both, implies, induction, ite, lemma, prove
 
 _ZERO, _ONE = Fraction(0), Fraction(1)
-_LARGEST_TRIAL = 1000
+_LARGEST_TRIAL = 1000  # divisor. A larger factor keeps a logarithm of its own.
 
 sqrt = define("sqrt", [alpha], ite(alpha > 0, exp(ln(alpha) / 2), _ZERO))
 # It is the usual power where alpha > 0, where alpha = 0 <= beta, and where beta is 0 or 1.
@@ -32,9 +32,12 @@ to_the = define(
     ite(beta == 0, _ONE, ite(beta == 1, alpha, ite(alpha > 0, exp(beta * ln(alpha)), _ZERO))),
 )
 
+# Z3 sees 1/alpha as an unknown, and this is what it is told of it.
 inverse = algebra([alpha != 0], alpha * (1 / alpha) == 1)
+# For rewriting the inverse of a product as a product of inverses.
 inverse_is = algebra([alpha * beta == 1], 1 / alpha == beta)
 
+# The other direction of the axiom. The laws of ln below come from those of exp by it.
 ln_of_exp = Lemma(
     ln(exp(alpha)) == alpha,
     lambda _: [
@@ -42,7 +45,9 @@ ln_of_exp = Lemma(
         [exp_grows(beta=ln(exp(alpha))), exp_grows(alpha=ln(exp(alpha)), beta=alpha)],
     ],
 )
+# For measuring other logarithms against 0.
 ln_one = Lemma(ln(1) == 0, lambda _: [ln_of_exp(alpha=0), exp_zero])
+# For carrying a cap such as w <= 2*n over to the logarithms.
 ln_order = Lemma(
     implies(
         [alpha > 0, beta > 0],
@@ -54,10 +59,12 @@ ln_order = Lemma(
         [exp_grows(alpha=ln(alpha), beta=ln(beta)), exp_grows(alpha=ln(beta), beta=ln(alpha))],
     ],
 )
+# What Z3 is told of every logarithm that remains an unknown.
 ln_signs = Lemma(
     implies([alpha > 0], (alpha <= 1) == (ln(alpha) <= 0), (alpha >= 1) == (ln(alpha) >= 0)),
     lambda _: [ln_order(beta=1), ln_one],
 )
+# For normal forms. Here and below, c is the argument as the user wrote it.
 ln_of_product = Lemma(
     implies([alpha > 0, beta > 0, c == alpha * beta], ln(c) == ln(alpha) + ln(beta)),
     lambda _: [
@@ -65,12 +72,16 @@ ln_of_product = Lemma(
         ln_of_exp(alpha=ln(alpha) + ln(beta)),
     ],
 )
+# So that a product has a logarithm.
 _positive_product = algebra([alpha > 0, beta > 0], alpha * beta > 0)
+# So that an inverse has one.
 _positive_inverse = algebra([alpha > 0], 1 / alpha > 0, alpha * (1 / alpha) == 1)
+# For the normal form of the logarithm of a quotient.
 ln_of_inverse = Lemma(
     implies([alpha > 0], ln(1 / alpha) == 0 - ln(alpha)),
     lambda _: [_positive_inverse, ln_of_product(beta=1 / alpha, c=1), ln_one],
 )
+# For turning a fall of the total weight by a factor into a fall of its logarithm.
 ln_products = Lemma(
     implies(
         [alpha > 0, beta > 0, c > 0, delta > 0],
@@ -84,9 +95,11 @@ ln_products = Lemma(
     ],
 )
 
+# For the normal form of exp: a product with one factor for each term of the exponent.
 exp_of_sum = Lemma(
     implies([c == alpha + beta], exp(c) == exp(alpha) * exp(beta)), lambda _: exp_adds()
 )
+# For a negative term, so that exp(a) and exp(-a) are one unknown.
 exp_of_opposite = Lemma(
     implies([alpha + beta == 0], exp(alpha) == 1 / exp(beta)),
     lambda _: [
@@ -94,10 +107,14 @@ exp_of_opposite = Lemma(
         inverse_is(alpha=exp(beta), beta=exp(alpha)),
     ],
 )
+# For a term that is a logarithm.
 exp_undoes_ln = Lemma(implies([alpha > 0, c == ln(alpha)], exp(c) == alpha), lambda _: exp_of_ln())
+# For an exponent that cancels.
 exp_of_zero = Lemma(implies([c == 0], exp(c) == 1), lambda _: exp_zero)
 
+# For the root of 0, in the next lemma.
 _zero_square = algebra([beta == 0], beta * beta == 0)
+# All that Z3 is told of a root.
 sqrt_means = Lemma(
     implies([alpha >= 0], sqrt(alpha) >= 0, sqrt(alpha) * sqrt(alpha) == alpha),
     lambda _: [
@@ -105,23 +122,29 @@ sqrt_means = Lemma(
         exp_of_sum(alpha=ln(alpha) / 2, beta=ln(alpha) / 2, c=ln(alpha)),
     ],
 )
+# For the normal form of the logarithm of a root.
 ln_of_sqrt = Lemma(
     implies([alpha > 0], ln(sqrt(alpha)) == ln(alpha) / 2),
     lambda _: [sqrt, ln_of_exp(alpha=ln(alpha) / 2)],
 )
 
+# The exponents at which `to_the` has a case of its own.
 _units = algebra(
     [],
     implies([beta == 0], beta * c == 0),
     implies([beta == 1], beta * c == c),
     implies([beta == -1], beta * c == 0 - c),
 )
+# For an update such as alpha**(x*(y - guess)), in the cases that change nothing.
 to_the_zero = Lemma(implies([beta == 0], to_the(alpha, beta) == 1), lambda _: to_the)
+# For its promotion.
 to_the_one = Lemma(implies([beta == 1], to_the(alpha, beta) == alpha), lambda _: to_the)
+# For any other exponent, which the laws of exp then take apart.
 to_the_any = Lemma(
     implies([alpha > 0], to_the(alpha, beta) == exp(beta * ln(alpha))),
     lambda _: [to_the, _units(c=ln(alpha)), exp_zero, exp_of_ln()],
 )
+# For its demotion.
 to_the_minus_one = Lemma(
     implies([alpha > 0, beta == -1], to_the(alpha, beta) == 1 / alpha),
     lambda _: [
@@ -129,6 +152,7 @@ to_the_minus_one = Lemma(
         exp_of_opposite(alpha=beta * ln(alpha), beta=ln(alpha)),
     ],
 )
+# What Z3 is told of a power that none of those rewrites.
 to_the_cases = Lemma(
     both(
         implies([beta == 0], to_the(alpha, beta) == 1),
@@ -142,6 +166,7 @@ to_the_cases = Lemma(
 
 @lemma(implies([alpha > 0, beta > 0], beta * (ln(alpha) - ln(beta)) <= alpha - beta))
 def ln_tangent(_: Term) -> Step:
+    """ln(1 + x) <= x at any scale, which is the usual step for a randomised learner."""
     gap = ln(alpha) - ln(beta)
     scaled = algebra([beta > 0, alpha == beta * c, c >= 1 + delta], beta * delta <= alpha - beta)
     return [
@@ -185,7 +210,9 @@ def _by_halving(slack: Callable[[Term, Term], Term]) -> Lemma:
     )
 
 
+# sinh(a) >= a, for the upper side of `ln_means`.
 _sinh_above = _by_halving(lambda a, e: (e - 1 / e) / 2 - a)
+# 2 tanh(a/2) <= a, for its lower side.
 _tanh_below = _by_halving(lambda a, e: a - 2 * (e - 1) / (e + 1))
 
 
@@ -198,7 +225,7 @@ def _between_means(gap: Term) -> Term:
 
 @lemma(implies([beta > 0, alpha >= beta], _between_means(ln(alpha) - ln(beta))))
 def ln_means(_: Term) -> Step:
-    """The logarithmic mean lies between the harmonic and the arithmetic one."""
+    """For where a tangent is too coarse: harmonic <= logarithmic <= arithmetic mean."""
     gap = ln(alpha) - ln(beta)
     scaled = algebra(
         [
@@ -245,6 +272,7 @@ def ln_enclosure(number: Fraction, digits: int) -> Theorem:
     """Decimals on both sides of ln(number). Square roots bring it near 1, where ln is nearly
     its tangent. They are rounded down for the one side, and up for the other."""
     size = max(number.numerator.bit_length(), number.denominator.bit_length())
+    # The tangent is out by about ln(number)^2 / 2^roots, and 2^4 > 10. The grid is finer still.
     roots = 4 * digits + 2 * size.bit_length()
     grid = 2 ** (2 * roots + size)
     steps: list[Step] = [ln_one]

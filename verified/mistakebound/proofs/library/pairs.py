@@ -43,6 +43,7 @@ def over_pairs(condition: Value) -> Term:
 pair_prior = define("pair_prior", [n, u, v, g], over_pairs(lambda total: total == g))
 prior = term(lambda g: pair_prior(n, u, v, g))
 
+# For solving p + q = g for q.
 xor_solves = Lemma(
     implies([vector(b), vector(d)], (xor(a, b, n) == d) == (b == xor(a, d, n))),
     lambda _: [induction(n, {"a": a // 2, "b": b // 2, "d": d // 2}), xor, pow2],
@@ -58,6 +59,8 @@ def _near(length: Term, first: Term, second: Term, total: Term) -> Term:
 
 @lemma(implies([vector(g)], prior(g) == _near(n, u, v, g)))
 def _first_fixes_second(goal: Term) -> Step:
+    """Turns the count of pairs into a count of vectors, which induction can handle."""
+
     def one_partner(p: Term) -> Step:
         one = count_one(A=lambda q: weight(q, n) <= v, a=xor(p, g, n), N=pow2(n))
         same = body(prior(g)).args[0](p).args[1] == one.formula.args[0]
@@ -69,6 +72,7 @@ def _first_fixes_second(goal: Term) -> Step:
 
 @lemma(Sum(lambda g: ite(A(g), prior(g), 0), pow2(n)) == over_pairs(A))
 def prior_counts_pairs(goal: Term) -> Step:
+    """For reading a weighted vote as the count of pairs that the learner computes."""
     twice = count_twice(
         B=lambda p: weight(p, n) <= u,
         answer=lambda p: lambda g: weight(xor(p, g, n), n) <= v,
@@ -97,6 +101,7 @@ def prior_counts_pairs(goal: Term) -> Step:
     )
 )
 def prior_total(goal: Term) -> Step:
+    """The total weight for Theorem 2.6, and that the prior is one."""
     counts = prior_counts_pairs(A=lambda g: True)
     weights, pairs = counts.formula.args
     plain = (Sum(prior, pow2(n)) == weights) & sides(goal)[1].args[1]
@@ -134,7 +139,7 @@ _NEITHER_OR_BOTH = _fewer(u, v) + _fewer(u - 1, v - 1)
     )
 )
 def _near_at_least(_: Term) -> Step:
-    """A 1 in g gives Pascal's rule, and a 0 in g gives at least as much."""
+    """The induction behind the next two. A 1 in g gives Pascal's rule, and a 0 at least as much."""
     count = _near(n, u, v, g)
     split = implies([n > 0], count == ite(odd(g), _ONE_LIGHTER, _NEITHER_OR_BOTH))
     rest = {"g": g // 2}
@@ -157,6 +162,7 @@ def _near_at_least(_: Term) -> Step:
     ]
 
 
+# The least weight on PAR(m), by which the bound divides.
 least_pairs = Lemma(
     implies(
         [vector(g), weight(g, n) <= m, m <= n, u + v >= m, u + v <= m + 1],
@@ -165,6 +171,7 @@ least_pairs = Lemma(
     ),
     lambda _: [_first_fixes_second, _near_at_least],
 )
+# For showing that uneven pairs stay inside PAR(k).
 no_pairs = Lemma(
     implies([n >= 0, vector(g), u + v < weight(g, n)], prior(g) == 0),
     lambda _: [_first_fixes_second, _near_at_least(m=n), weight_range],

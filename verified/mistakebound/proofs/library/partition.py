@@ -75,6 +75,7 @@ dimension = Sum(lambda j: ite(bit(s, j), block_size(block, n, j), 0), t)
 
 @lemma(implies([is_partition(block, n, t)], size_M(block, n, s) == pow2(dimension)))
 def size_of_M(_: Term) -> Step:
+    """For bounding the size of M_s by its dimension, and for the total in closed form."""
     counts = count_supported(A=lambda i: bit(s, block(i)))
     grouped = count_by(A=lambda i: True, B=lambda j: bit(s, j))
     in_range, (by_block, by_coordinate) = grouped.formula.args[0], grouped.formula.args[1].args
@@ -98,6 +99,7 @@ def size_of_M(_: Term) -> Step:
     )
 )
 def M_is_small(_: Term) -> Step:
+    """Proposition 3.1, item 2, for one space."""
     chosen = Count(lambda j: bit(s, j), t)
     return [
         [is_partition, size_of_M, weight_counts, pow2_grows(m=dimension, n=k * ceil_div(n, t))],
@@ -112,6 +114,7 @@ def M_is_small(_: Term) -> Step:
     )
 )
 def total_is_small(_: Term) -> Step:
+    """The same for all the spaces. Its logarithm is Theorem 2.1's bound."""
     each_at_most = implies(
         [is_partition(block, n, t), d == pow2(k * ceil_div(n, t))],
         total_size(block, n, k, t) <= of_weight(t, k) * d,
@@ -125,7 +128,7 @@ def total_is_small(_: Term) -> Step:
     == over_k_sets(lambda s: Count(lambda g: in_M(block, n, s, g) & A(g), pow2(n)))
 )
 def prior_counts_spaces(goal: Term) -> Step:
-    """The prior weight of a set of vectors is the sum of its overlaps with the M_s."""
+    """For reading the paper's sum over the spaces as a weighted vote."""
     twice = count_twice(
         B=lambda s: weight(s, t) == k,
         answer=lambda s: lambda g: in_M(block, n, s, g),
@@ -139,6 +142,7 @@ def prior_counts_spaces(goal: Term) -> Step:
     both(Sum(prior, pow2(n)) == total_size(block, n, k, t), All(lambda g: prior(g) >= 0, pow2(n)))
 )
 def prior_total(goal: Term) -> Step:
+    """So the total weight is the paper's sum of sizes, and the prior is one."""
     counts = prior_counts_spaces(A=lambda g: True)
     weights, overlaps = counts.formula.args
 
@@ -158,6 +162,7 @@ def _padded(j: Term) -> Term:
     return A(j) | (j - Count(A, j) < d)
 
 
+# For making a set of fewer than k blocks up to exactly k.
 _padded_size = Lemma(
     implies([t >= 0, d >= 0], Count(_padded, t) == ite(Count(A, t) + d <= t, Count(A, t) + d, t)),
     lambda _: [induction(t), Count(_padded, t), Count(A, t)],
@@ -166,7 +171,7 @@ _padded_size = Lemma(
 
 @lemma(implies([is_partition(block, n, t), weight(f, n) <= k, k <= t], prior(f) >= 1))
 def covered(_: Term) -> Step:
-    """Take the blocks that f touches, and pad them to k."""
+    """Every target has weight in the prior: take the blocks that f touches, and pad them to k."""
 
     def ones_in(j: Term) -> Term:
         return Count(lambda i: bit(f, i) & (block(i) == j), n)

@@ -41,20 +41,27 @@ def algebra(premises: list[Term], *conclusions: Value, using: Step = ()) -> Lemm
     return Lemma(implies(premises, *conclusions), lambda _: using)
 
 
+# For multiplying an inequality through, which linear reasoning cannot do.
 real_scale = algebra([alpha <= beta, c >= 0], c * alpha <= c * beta, alpha * c <= beta * c)
 
+# For the sign of an exponent such as c ln(n).
 not_negative = algebra([alpha >= 0, beta >= 0], alpha * beta >= 0)
+# For clearing a divisor that is not a number.
 quotient = algebra([beta > 0], alpha / beta * beta == alpha, (alpha / beta >= 0) == (alpha >= 0))
+# For clearing it inside a longer product.
 regroup = algebra(
     [delta * beta == alpha], c * delta * beta == c * alpha, beta * (delta * c) == alpha * c
 )
 
+# For the base of inductions on a power, and for exp(-a) = 1/exp(a).
 exp_zero = Lemma(exp(0) == 1, lambda _: [exp_adds(alpha=0, beta=0), exp_above(alpha=0)])
+# So that exp can be cancelled, and has a logarithm.
 exp_positive = Lemma(
     exp(alpha) > 0,
     lambda _: [exp_adds(beta=0 - alpha), exp_zero, exp_above(), exp_above(alpha=0 - alpha)],
     exp(alpha),
 )
+# For comparing two powers by their exponents.
 exp_grows = Lemma(
     (alpha <= beta) == (exp(alpha) <= exp(beta)),
     lambda _: [
@@ -62,10 +69,12 @@ exp_grows = Lemma(
         [exp_above(alpha=beta - alpha), exp_above(alpha=alpha - beta)],
     ],
 )
+# For passing from repeated multiplication to exp.
 power_of_exp = Lemma(
     implies([n >= 0], real_power(exp(alpha), n) == exp(n * alpha)),
     lambda _: [induction(n), real_power, exp_zero, exp_adds(beta=(n - 1) * alpha)],
 )
+# For raising an estimate such as 1 + x <= exp(x) to a power.
 power_grows = Lemma(
     implies(
         [alpha >= 0, alpha <= beta],
@@ -74,6 +83,7 @@ power_grows = Lemma(
     ),
     lambda _: [induction(n), real_power],
 )
+# So that dividing by ln 2, or multiplying by ln n, keeps an inequality.
 ln_sign = Lemma(
     both(implies([alpha >= 1], ln(alpha) >= 0), implies([alpha > 1], ln(alpha) > 0)),
     lambda _: [
@@ -82,6 +92,7 @@ ln_sign = Lemma(
     ],
     ln(alpha),
 )
+# Ties the integer logarithm to the real one, in the next lemma.
 _pow2_is_real = Lemma(pow2(n) == real_power(2, n), lambda _: [induction(n), pow2, real_power])
 
 
@@ -91,6 +102,7 @@ _pow2_is_real = Lemma(pow2(n) == real_power(2, n), lambda _: [induction(n), pow2
     )
 )
 def ceil_log2_at_most(_: Term) -> Step:
+    """For turning a bound on C(t, k) into one on its term in Theorem 2.1's bound."""
     m = ceil(c * log2(alpha))
     return [
         [ceil, raised, log2, ln_sign, exp_of_ln, quotient(alpha=ln(alpha), beta=ln(2))],
@@ -109,6 +121,7 @@ def ceil_log2_at_most(_: Term) -> Step:
     )
 )
 def _one_term_of_the_binomial_theorem(_: Term) -> Step:
+    """The first step of the next estimate. The exponent t - 1 leaves room to round t up."""
     previous = real_power(1 + alpha, t - 2)
     scaled = binomial(t - 1, k - 1) * real_power(alpha, k - 1)
     pascal = Lemma(
@@ -144,7 +157,10 @@ def _one_term_of_the_binomial_theorem(_: Term) -> Step:
     )
 )
 def binomial_at_most(_: Term) -> Step:
-    """C(t, k) x^k <= (1 + x)^(t - 1) <= exp((t - 1) x) <= e^k, at x = exp(1 - beta)."""
+    """For Corollaries 2.2 and 2.3, which bound the number of subspaces.
+
+    C(t, k) x^k <= (1 + x)^(t - 1) <= exp((t - 1) x) <= e^k, at x = exp(1 - beta).
+    """
     x, x_to_the_k = exp(1 - beta), exp(k * (1 - beta))
     small = algebra([k >= 1, t > k, alpha > 0, (t - 1) * alpha <= k], alpha <= 1)
     cancel = algebra([c > 0, alpha * c <= beta * c], alpha <= beta)

@@ -32,6 +32,7 @@ def Some(condition: Callable[[Term], Value], end: Value) -> Term:
     return Count(condition, end) >= 1
 
 
+# For using an All at one index, since the logic has no quantifiers.
 holds_at = Lemma(implies([All(A, N), below(i, N)], A(i)), lambda _: [induction(N), All], All(A, N))
 
 
@@ -70,38 +71,45 @@ def _abbreviations(part: Term) -> list[Term]:
     return [part, *_abbreviations(body(part))]
 
 
+# Z3 sees a count as an unknown, so it must be told even this.
 count_range = Lemma(
     both(Count(A, N) >= 0, implies([N >= 0], Count(A, N) <= N)),
     lambda _: [induction(N), Count],
     Count(A, N),
 )
+# For showing that a count is positive, from one member.
 counted = Lemma(
     implies([below(i, N), A(i)], Count(A, N) >= 1),
     lambda _: [induction(N), Count, count_range],
     Count(A, N),
 )
+# For comparing the mistakes after different numbers of rounds.
 count_grows = Lemma(
     implies([a <= N], Count(A, a) <= Count(A, N)),
     lambda _: [induction(N), Count],
     Count(A, N),
 )
+# For passing between "all N of them" as a count and as an All.
 count_full = Lemma(
     implies([N >= 0], (Count(A, N) == N) == All(A, N)),
     lambda _: [induction(N), Count, All, count_range],
     Count(A, N),
 )
+# For singling out one index of a count.
 count_one = Lemma(
     Count(lambda i: A(i) & (i == a), N) == ite(below(a, N) & A(a), 1, 0),
     lambda _: [induction(N), Count],
 )
 
 last = recursive("last", [A, N], 0, lambda last: ite(A(N - 1), N - 1, last(A, N - 1)))
+# For naming a member of a set that is not empty.
 witness = Lemma(
     implies([Count(A, N) != 0], below(last(A, N), N), A(last(A, N))),
     lambda _: [induction(N), Count, last],
     Count(A, N),
 )
 
+# For bounding a total weight from below by the target's.
 term_of_sum = Lemma(
     implies(
         [All(lambda i: F(i) >= 0, N)], Sum(F, N) >= 0, implies([below(i, N)], F(i) <= Sum(F, N))
@@ -109,10 +117,12 @@ term_of_sum = Lemma(
     lambda _: [induction(N), Sum, All],
     Sum(F, N),
 )
+# For adding one member to its group, in `group_by`.
 sum_of_one = Lemma(
     Sum(lambda i: ite(i == a, F(i), 0), N) == ite(below(a, N), F(a), 0),
     lambda _: [induction(N), Sum],
 )
+# For splitting a count of vectors on their lowest bit.
 even_and_odd = Lemma(
     Count(A, 2 * N) == Count(lambda i: A(2 * i), N) + Count(lambda i: A(2 * i + 1), N),
     lambda _: [induction(N), Count, Count(A, 2 * N - 1)],
@@ -121,6 +131,7 @@ even_and_odd = Lemma(
 
 @lemma(Sum(lambda i: Sum(table(i), N), n) == Sum(lambda j: Sum(lambda i: table(i, j), n), N))
 def swap(goal: Term) -> Step:
+    """For counting in two ways."""
     rows, columns = goal.args
     fewer = Sum(lambda j: Sum(lambda i: table(i, j), n - 1), N)
     one_more_row = implies([n > 0], columns == fewer + Sum(table(n - 1), N))
@@ -143,7 +154,7 @@ def _fibre(j: Term, end: Term) -> Term:
     )
 )
 def group_by(goal: Term) -> Step:
-    """A sum over the members of A, grouped by their value under `block`."""
+    """For grouping a sum over the members of A by their value under `block`."""
     (in_range,), equation = sides(goal)
     grouped, plain = equation.args
     fewer = Sum(lambda j: F(j) * _fibre(j, n - 1), t)
@@ -157,6 +168,7 @@ def group_by(goal: Term) -> Step:
     ]
 
 
+# The products in the induction above.
 _add_one = Lemma(both(a * (b + 1) == a * b + a, a * (b - b) == 0), lambda _: [])
 
 
@@ -167,6 +179,7 @@ _add_one = Lemma(both(a * (b + 1) == a * b + a, a * (b - b) == 0), lambda _: [])
     )
 )
 def count_by(goal: Term) -> Step:
+    """`group_by` for counts, such as that of coordinates block by block."""
     grouped, plain = sides(goal)[1].args
     return [
         group_by(F=lambda j: ite(B(j), 1, 0)),
@@ -181,7 +194,7 @@ def _falls(end: Term) -> Term:
 
 @lemma(implies([_falls(N), below(i, N)], A(i) == (i < Count(A, N))), Count(A, N))
 def initial_segment(_: Term) -> Step:
-    """If a condition can only turn from true to false, its count says where."""
+    """For what is defined by a count: if a condition only ever turns false, that says where."""
     return [
         induction(N, {}, {"i": N - 2}),
         [Count, _falls(N), count_range, holds_at.at(_falls(N), i=N - 2)],
@@ -193,7 +206,7 @@ def initial_segment(_: Term) -> Step:
     == Sum(lambda s: ite(B(s), Count(lambda g: answer(s, g) & A(g), N), 0), n)
 )
 def count_twice(goal: Term) -> Step:
-    """Count the pairs of a relation by either member."""
+    """For turning a sum over spaces, or over pairs, into a weighted vote of the vectors."""
     by_g, by_s = goal.args
     swapped = swap(table=lambda g: lambda s: ite(A(g) & B(s) & answer(s, g), 1, 0), n=N, N=n)
     rows, columns = swapped.formula.args

@@ -66,53 +66,66 @@ def only_zero(count: Term) -> Step:
     return [count.args[1], Count(count.args[0], 1), Count(count.args[0], 0)]
 
 
+# Z3 sees a weight as an unknown, so it must be told even this.
 weight_range = Lemma(
     both(weight(g, n) >= 0, implies([n >= 0], weight(g, n) <= n)),
     lambda _: [induction(n, _halved(g)), weight],
     weight(g, n),
 )
+# `weight` recurs on the lowest bit and a count on the highest. This joins the two.
 _top_bit_counts = Lemma(
     implies([n >= 0], weight(g, n + 1) == weight(g, n) + ite(bit(g, n), 1, 0)),
     lambda _: [induction(n, _halved(g)), weight, weight(g // 2, n), bit],
 )
+# For applying the lemmas on counts to a weight.
 weight_counts = Lemma(
     weight(g, n) == Count(lambda i: bit(g, i), n),
     lambda _: [induction(n), Count, weight, _top_bit_counts(n=n - 1)],
     weight(g, n),
 )
 
+# So that a sum of vectors may be the index of a count or an All.
 xor_range = Lemma(
     vector(xor(a, b, n)), lambda _: [induction(n, _halved(a, b)), xor, pow2], xor(a, b, n)
 )
+# With the next three, for rearranging sums in the arguments about spans.
 xor_commutes = Lemma(
     xor(a, b, n) == xor(b, a, n), lambda _: [induction(n, _halved(a, b)), xor], xor(a, b, n)
 )
+# For regrouping a sum of three.
 xor_associates = Lemma(
     xor(xor(a, b, n), d, n) == xor(a, xor(b, d, n), n),
     lambda _: [induction(n, _halved(a, b, d)), xor],
 )
+# For undoing a translation.
 xor_cancels = Lemma(
     implies([vector(a)], xor(xor(a, b, n), b, n) == a),
     lambda _: [induction(n, _halved(a, b)), xor, pow2],
 )
+# So that the empty sum is closed under addition.
 xor_zero = Lemma(
     both(xor(a, a, n) == 0, implies([vector(a)], xor(a, 0, n) == a)),
     lambda _: [induction(n, _halved(a)), xor, pow2],
 )
+# For reasoning about a sum one coordinate at a time.
 xor_of_bits = Lemma(
     implies([below(i, n)], bit(xor(a, b, n), i) == (bit(a, i) != bit(b, i))),
     lambda _: [induction(n, _halved(a, b) | {"i": i - 1}), xor, bit],
     xor(a, b, n),
 )
+# What holds of parities holds of examples too.
 dot_commutes = Lemma(
     dot(a, b, n) == dot(b, a, n), lambda _: [induction(n, _halved(a, b)), dot], dot(a, b, n)
 )
+# Why the survivors form an affine space, and agree on sums of the examples.
 dot_linear = Lemma(
     dot(xor(a, b, n), g, n) == (dot(a, g, n) != dot(b, g, n)),
     lambda _: [induction(n, _halved(a, b, g)), dot, xor],
     dot(xor(a, b, n), g, n),
 )
+# For the empty sum of examples, and the rest of a unit vector.
 dot_zero = Lemma(~dot(g, 0, n), lambda _: [induction(n, _halved(g)), dot])
+# A unit vector reads one coordinate, which is how the lower bounds choose labels.
 dot_unit = Lemma(
     implies([below(i, n)], dot(g, pow2(i), n) == bit(g, i)),
     lambda _: [
@@ -124,6 +137,7 @@ dot_unit = Lemma(
     ],
 )
 
+# For building a vector from the top, as `pack` does. At g = 0 it describes a unit vector.
 top_bit = Lemma(
     implies(
         [vector(g), n >= 0, i >= 0],
@@ -135,7 +149,9 @@ top_bit = Lemma(
         [bit, pow2],
     ],
 )
+# So that a proof may name a vector by its set of coordinates.
 pack_range = Lemma(vector(pack(A, n)), lambda _: [induction(n), pack, pow2, pow2_large], pack(A, n))
+# For reading those coordinates back.
 pack_bits = Lemma(
     implies([i >= 0], bit(pack(A, n), i) == ((i < n) & A(i))),
     lambda _: [
@@ -144,6 +160,7 @@ pack_bits = Lemma(
     ],
     bit(pack(A, n), i),
 )
+# For showing that such a vector is in PAR(k), or is a k-set of blocks.
 pack_weight = Lemma(
     weight(pack(A, n), n) == Count(A, n),
     lambda _: [
@@ -156,6 +173,7 @@ pack_weight = Lemma(
 
 @lemma(implies([vector(g), n >= 0], pack(lambda i: bit(g, i), n) == g))
 def pack_inverts(goal: Term) -> Step:
+    """For returning from an induction on the bits of an index to the index itself."""
     rest = g - pow2(n - 1)
     same = implies(
         [vector(rest, n - 1), m <= n - 1],
@@ -171,7 +189,7 @@ def pack_inverts(goal: Term) -> Step:
 
 @lemma(Count(lambda g: A(xor(g, d, n)), pow2(n)) == Count(A, pow2(n)))
 def translation(goal: Term) -> Step:
-    """Adding d permutes the vectors."""
+    """Adding d permutes the vectors, which shows that two sets have the same size."""
     moved, plain = goal.args
     half = pow2(n - 1)
     evens = Count(lambda g: A(2 * xor(g, d // 2, n - 1)), half)
@@ -194,6 +212,7 @@ def of_weights(length: Term, total: Term, first: Term, among_first: Term) -> Ter
 
 @lemma(implies([m >= 0, m <= n], of_weights(n, k, m, j) == binomial(m, j) * binomial(n - m, k - j)))
 def count_by_weights(_: Term) -> Step:
+    """For counting the k-sets of blocks that hold j of the larger ones."""
     count = of_weights(n, k, m, j)
     inside = of_weights(n - 1, k, m - 1, j) + of_weights(n - 1, k - 1, m - 1, j - 1)
     outside = of_weights(n - 1, k, m, j) + of_weights(n - 1, k - 1, m, j)
@@ -227,6 +246,7 @@ def of_weight(length: Term, total: Term) -> Term:
 
 @lemma(implies([n >= 0], of_weight(n, k) == binomial(n, k)))
 def count_of_weight(_: Term) -> Step:
+    """Why there are C(t, k) subspaces, and the layers of PAR(k)."""
     count = of_weight(n, k)
     pascal = implies([n > 0], count == of_weight(n - 1, k) + of_weight(n - 1, k - 1))
     return [
@@ -241,6 +261,7 @@ def up_to_weight(length: Term, most: Term) -> Term:
 
 @lemma(implies([n >= 0, k >= 0], up_to_weight(n, k) == par_size(n, k)))
 def size_of_PAR(_: Term) -> Step:
+    """For the total weights of halving and of the pairs."""
     fewer = up_to_weight(n, k - 1)
     return [
         induction(k),
@@ -253,10 +274,12 @@ def size_of_PAR(_: Term) -> Step:
 inside = recursive(
     "inside", [g, a, n], True, lambda inside: (odd(a) | ~odd(g)) & inside(g // 2, a // 2, n - 1)
 )
+# `inside` recurs on the lowest bit and an All on the highest. This joins the two.
 _inside_top = Lemma(
     implies([n >= 0], inside(g, a, n + 1) == (inside(g, a, n) & (bit(a, n) | ~bit(g, n)))),
     lambda _: [induction(n, _halved(g, a)), inside, inside(g // 2, a // 2, n), bit],
 )
+# So `inside` is `supported`, in a form that suits induction on the lowest bit.
 _inside_means = Lemma(
     inside(g, a, n) == All(lambda i: implies([bit(g, i)], bit(a, i)), n),
     lambda _: [induction(n), All, inside, _inside_top(n=n - 1)],
@@ -265,6 +288,7 @@ _inside_means = Lemma(
 
 @lemma(Count(lambda g: inside(g, a, n), pow2(n)) == pow2(weight(a, n)))
 def _count_inside(goal: Term) -> Step:
+    """The next lemma, for a set of coordinates that is given as a vector."""
     count = goal.args[0]
     fewer = Count(lambda g: inside(g, a // 2, n - 1), pow2(n - 1))
     return [
@@ -281,6 +305,7 @@ def supported(vector: Term, on: Callable[[Term], Term]) -> Term:
 
 @lemma(Count(lambda g: supported(g, A), pow2(n)) == pow2(Count(A, n)))
 def count_supported(goal: Term) -> Step:
+    """For the size of M_s: each free coordinate doubles the count."""
     mask = pack(A, n)
 
     def each(g: Term) -> Step:
