@@ -139,7 +139,7 @@ def test_a_term_means_what_its_formula_does():
                 assert "too close" in str(error)  # noqa: PT017
                 continue
             rounds = "//" in formula.text or any(f in formula.text for f in ("floor", "ceil", "="))
-            if not (rounds and any(f in formula.text for f in ("l", "exp", "sqrt", "**"))):
+            if not (rounds and any(f in formula.text for f in ("ln", "log2", "exp", "sqrt", "**"))):
                 assert evaluate(meaning.number, values) == pytest.approx(value), formula.text
                 compared += 1
     assert compared > 300

@@ -14,15 +14,19 @@ from mistakebound.proofs.library.sums import All, Count, RealSum, Sum
 
 Meanings = Mapping[Function, Callable[..., Any]]
 
-_OPERATORS: dict[str, Callable[..., Any]] = {
-    **{"+": operator.add, "-": operator.sub, "*": operator.mul, "/": operator.truediv},
+COMPARISONS: dict[str, Callable[[Any, Any], bool]] = {
     **{"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge},
     **{"=": operator.eq, "distinct": operator.ne},
+}
+# What the kernel's operators mean, but for the connectives, which need not read both sides.
+OPERATORS: dict[str, Callable[..., Any]] = {
+    **{"+": operator.add, "-": operator.sub, "*": operator.mul, "/": operator.truediv},
+    **COMPARISONS,
     "not": operator.not_,
     "apply": operator.call,
     "to_real": Fraction,
     "to_int": math.floor,
-    "div": lambda a, b: (a - a % abs(b)) // b,
+    "div": lambda a, b: (a - a % abs(b)) // b,  # in SMT-LIB no remainder is negative
     "mod": lambda a, b: a % abs(b),
 }
 
@@ -77,6 +81,6 @@ def evaluate(term: Term, values: Mapping[str, object], meanings: Meanings = BUIL
                 return not value(args[0], scope) or value(args[1], scope)
             case Function():
                 return call(term.op, *(value(a, scope) for a in args))
-        return _OPERATORS[term.op](*(value(a, scope) for a in args))
+        return OPERATORS[term.op](*(value(a, scope) for a in args))
 
     return value(term, {v: values[v.value] for v in term.free})

@@ -27,6 +27,7 @@ _NOTATION = (*FOLDS, pow2, power, real_power, C)
 _WORDS = frozenset(
     ("all", "and", "div", "else", "false", "floor", "if", "mod", "not", "or", "sum", "then", "true")
 )
+_WIDTH = 94  # of a line, before a report indents it
 _GLUE = "\N{NO-BREAK SPACE}"
 
 
@@ -72,7 +73,7 @@ def _symbols(goals: Iterable[Term]) -> list[Function]:
     """Those in the goals, then those in their definitions, bar the ones that have a notation."""
     found: list[Function] = []
     pending, seen = list(goals), set[Term]()
-    for formula in pending:
+    for formula in pending:  # which grows as definitions are met
         for part in subterms(formula, seen):
             if isinstance(part.op, Function) and part.op not in (*_NOTATION, *found):
                 found.append(part.op)
@@ -86,7 +87,7 @@ def wrapped(lead: str, text: str) -> list[str]:
     glued = re.sub(r"\([\w', ]*\)", lambda call: call[0].replace(" ", _GLUE), text)
     indent = " " * (len(lead) + 4)
     lines = textwrap.wrap(
-        glued, 94, initial_indent=lead, subsequent_indent=indent, break_on_hyphens=False
+        glued, _WIDTH, initial_indent=lead, subsequent_indent=indent, break_on_hyphens=False
     )
     return [line.replace(_GLUE, " ") for line in lines]
 
@@ -130,7 +131,7 @@ def _text(term: Term, names: Mapping[Term, str]) -> tuple[str, int]:
     if isinstance(op, Function) or op == "to_int":
         name = op.name if isinstance(op, Function) else "floor"
         return f"{name}({', '.join(map(part, range(len(args))))})", _ATOM
-    if op == "and" and (args[0].op, args[1].op) == ("<=", "<"):
+    if op == "and" and (args[0].op, args[1].op) == ("<=", "<"):  # 0 <= i < n
         low, high = args
         if low.args[1] is high.args[0]:
             return f"{part(0)} < {_show(high.args[1], names, 6)}", _NOT

@@ -33,7 +33,7 @@ class Bits:
         raise ProofError("code that branches on a symbolic integer cannot be run in a proof")
 
     def __eq__(self, other: object) -> bool:
-        return bool(self)
+        return bool(self)  # which raises: by default, `e == 0` would quietly be False
 
 
 def _constant(mask: int) -> Bits:

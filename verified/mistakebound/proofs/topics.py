@@ -33,6 +33,7 @@ class Topic:
 
 _ANY_GAME = "targets, sequences and tie rules"
 _COVER = "all 1 <= k <= t <= n"
+_ELIMINATE = "mistakebound_specs.learners.linear.eliminate itself, run on symbolic integers"
 
 TOPICS = {
     "weighted-halving": Topic(
@@ -93,17 +94,14 @@ TOPICS = {
             elimination.elimination_by_leading_position,
             elimination.elimination_loop,
         ),
-        subject="mistakebound_specs.learners.linear.eliminate itself, run on symbolic "
-        "integers, and two "
-        "loops around it that are defined in the logic",
+        subject=f"{_ELIMINATE}, and two loops around it that are defined in the logic",
     ),
     "system-size": Topic(
         "m triangular rows have 2^(n - m) solutions. A further equation keeps none, all or half of "
         "them, as elimination turns it into 0 = 1, into 0 = 0, or into anything else",
         "all widths and triangular systems",
         (system_size.elimination_gives_the_size,),
-        subject="mistakebound_specs.learners.linear.eliminate itself, run on symbolic integers, "
-        "and a loop around it that is defined in the logic",
+        subject=f"{_ELIMINATE}, and a loop around it that is defined in the logic",
         in_lean=("elimination-gives-the-size",),
     ),
     "invariant": Topic(

@@ -48,7 +48,7 @@ class Claim:
             )
         if max(map(len, (self.invariants, self.assume, self.params))) > MAX_FORMULAS:
             raise BadInput(f"prove takes at most {MAX_FORMULAS} invariants, assumptions and params")
-        Game(self.m or 0)
+        Game(self.m or 0)  # which refuses an m that is out of range
         self._check_names()
 
     @cached_property
@@ -89,9 +89,9 @@ class Claim:
         return [Formula(text, "the assumption") for text in self.assume]
 
     def is_pointwise(self, invariant: Formula) -> bool:
-        return not {*dict(self.rule.weights), "u"}.isdisjoint(
-            names_in(invariant.term, within_sums=False)
-        )
+        """Whether it speaks of one variable, and so must hold at each."""
+        outside_sums = names_in(invariant.term, within_sums=False)
+        return not {*dict(self.rule.weights), "u"}.isdisjoint(outside_sums)
 
     @cached_property
     def _assumed_names(self) -> frozenset[str]:
@@ -128,7 +128,7 @@ class Claim:
     def wrong_labels(self) -> int | None:
         """m, or None if it is free."""
         is_named = any(formula.names & {"m", "left"} for formula in self._formulas)
-        return None if self.m is None and is_named else self.m or 0
+        return None if self.m is None and is_named else (self.m or 0)
 
     @cached_property
     def sizes(self) -> list[str]:
@@ -164,8 +164,13 @@ class Claim:
         for name in takes:
             if name in rule.first_values:
                 raise BadInput(f"the rule's {name} would also be the class's: rename it")
-        for name in sorted(self.params.keys() - self._names - {*dict(rule.params), *takes}):
-            raise BadInput(f"nothing uses the param {quoted(name)}")
+        self._check_all_are_used()
+
+    def _check_all_are_used(self) -> None:
+        """A misspelt param would otherwise leave the claim quietly about the default."""
+        rule, takes = self.rule, CLASSES[self.concept_class].takes
+        if unused := self.params.keys() - self._names - {*dict(rule.params), *takes}:
+            raise BadInput(f"nothing uses the param {quoted(min(unused))}")
         others = [f for f in self._formulas if f not in self.assumptions]
         used = {*self.sizes, "m", *dict(rule.params)}
         used = used.union(*(f.names for f in (*others, *self.fixed.values())))
@@ -248,6 +253,7 @@ def _guarded(tree: Term) -> Term:
 
 
 def _factors(tree: Term) -> list[Term]:
+    """Parts that make the whole 0 wherever they are."""
     if isinstance(tree, Apply) and tree.operator in ("*", "/", "neg"):
         above = tree.operands if tree.operator == "*" else tree.operands[:1]
         return [factor for operand in above for factor in _factors(operand)]

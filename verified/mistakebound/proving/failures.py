@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
+from fractions import Fraction
 from random import Random
 
 from mistakebound.proving.claim import Claim
@@ -11,6 +12,7 @@ from mistakebound.proving.states import State, disturbed
 from mistakebound.proving.steps import Step
 from mistakebound.runtime.limits import Deadline
 from mistakebound_specs.errors import BadInput
+from mistakebound_specs.expressions import Number
 from mistakebound_specs.expressions.operations import as_real, subtract
 from mistakebound_specs.fields import Json, number_to_json
 from mistakebound_specs.game import Move, settled
@@ -65,8 +67,8 @@ class Failure(Exception):
         }
 
 
-def _exact(value: object) -> object:
-    return number_to_json(value) if hasattr(value, "denominator") else shown(value)  # type: ignore[arg-type]
+def _exact(value: Number) -> object:
+    return number_to_json(value) if isinstance(value, int | Fraction) else shown(value)
 
 
 def _numbers(state: State) -> Json:
@@ -99,14 +101,16 @@ def _origin(state: State) -> str:
 
 
 @contextmanager
-def _evaluating(step: Step, instance: Instance, *where: State | Move | None) -> Iterator[None]:
+def _evaluating(
+    step: Step, instance: Instance, state: State | None = None, move: Move | None = None
+) -> Iterator[None]:
     """A formula without a value fails the step."""
     try:
         yield
     except BadInput as error:
         if any(limit in str(error) for limit in _NO_VERDICT):
             raise
-        raise Failure(step, f"it {error}", instance, *where) from None  # type: ignore[arg-type]
+        raise Failure(step, f"it {error}", instance, state, move) from None
 
 
 def _check_values(claim: Claim, instance: Instance) -> None:
@@ -123,22 +127,22 @@ def _check_round(claim: Claim, state: State, move: Move) -> None:
         for invariant in claim.invariant_formulas:
             with _evaluating(step := Step(kind, invariant.text), instance, state, played):
                 if not where.meets(invariant):
-                    finding = f"the next state breaks it: {_described(where)}"
-                    raise Failure(
-                        step, finding if played else "it is false", instance, state, played
-                    )
+                    broken = f"the next state breaks it: {_described(where)}"
+                    finding = broken if played else "it is false"
+                    raise Failure(step, finding, instance, state, played)
 
-    if state.history == ():
+    if is_first := state.history == ():
         check_invariants("invariant-start", state, None)
     if potential is not None:
         with _evaluating(Step("potential"), instance, state):
             before = state.value(potential)
         if as_real(before).high < 0:
             raise Failure(Step("lower-bound"), f"the potential is {shown(before)}", instance, state)
-        bound = claim.bound_formula.value(instance.values) if state.history == () else before
-        if state.history == () and as_real(subtract(before, bound)).low > 0:
-            finding = f"the potential is {shown(before)} and the bound is {shown(bound)}"
-            raise Failure(Step("start"), finding, instance, state)
+        if is_first:
+            bound = claim.bound_formula.value(instance.values)
+            if as_real(subtract(before, bound)).low > 0:
+                finding = f"the potential is {shown(before)} and the bound is {shown(bound)}"
+                raise Failure(Step("start"), finding, instance, state)
     with _evaluating(Step("rule"), instance, state, move):
         after, loss = state.after(move), state.loss(move)
     check_invariants("invariant-kept", after, move)

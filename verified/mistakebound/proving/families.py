@@ -27,6 +27,7 @@ _TESTS: dict[str, Callable[..., object]] = {
     **{"==": operator.eq, "!=": operator.ne},
     "not": operator.not_,
 }
+# The sums of the weights that are on and off, and one weight.
 _ON, _OFF, _W = sympy.Dummy("on"), sympy.Dummy("off"), sympy.Dummy("w")
 
 
@@ -46,7 +47,8 @@ def _text(expression: Expression) -> str:
     return str(_Printer().doprint(expression))
 
 
-def _bit(expression: Expression) -> Expression:
+def _settled(expression: Expression) -> Expression:
+    """A condition must have come out as a number."""
     if not expression.is_Rational:
         raise _OtherShape
     return expression
@@ -63,13 +65,13 @@ def _expression(tree: Term, names: Mapping[str, Expression]) -> Expression:
         off, on = (_expression(operands[0], {**names, "x": sympy.Integer(x)}) for x in (0, 1))
         return sympy.cancel(on / _W) * _ON + sympy.cancel(off / _W) * _OFF
     if name == "if":
-        return _expression(operands[1 if _bit(_expression(operands[0], names)) else 2], names)
+        return _expression(operands[1 if _settled(_expression(operands[0], names)) else 2], names)
     if name in ("and", "or"):
-        bits = (_bit(_expression(operand, names)) for operand in operands)
+        bits = (_settled(_expression(operand, names)) for operand in operands)
         return sympy.Integer((all if name == "and" else any)(bits))
     values = [_expression(operand, names) for operand in operands]
     if name in _TESTS:
-        return sympy.Integer(bool(_TESTS[name](*map(_bit, values))))
+        return sympy.Integer(bool(_TESTS[name](*map(_settled, values))))
     if name not in _OPERATORS:
         raise _OtherShape
     return _OPERATORS[name](*values)
@@ -96,9 +98,11 @@ class _Shape:
         return _expression(self.rule.next_values[name].term, names)
 
     def factor(self, x: int, y: int) -> Expression:
-        return self._fixed(self.after(self.w, x, y) / _W)
+        """By which a mistake multiplies the weight."""
+        return self.constant(self.after(self.w, x, y) / _W)
 
-    def _fixed(self, expression: Expression) -> Expression:
+    def constant(self, expression: Expression) -> Expression:
+        """The expression, provided that no round changes it."""
         expression = sympy.cancel(expression)
         changing = {_W, _ON, _OFF, *map(sympy.Symbol, self.rule.first_values)}
         if expression.free_symbols & changing:
@@ -112,10 +116,10 @@ class _Shape:
             raise _OtherShape
         a, b = (_expression(side, self.names) for side in tree.operands)
         score = sympy.expand(a - b)
-        score = sympy.expand(score / self._fixed(score.coeff(_ON)))
+        score = sympy.expand(score / self.constant(score.coeff(_ON)))
         scalars = {name: score.coeff(sympy.Symbol(name)) for name, _ in self.rule.scalars}
         rest = _ON + sum(c * sympy.Symbol(name) for name, c in scalars.items()) - score
-        return self._fixed(rest), {name: c for name, c in scalars.items() if c != 0}
+        return self.constant(rest), {name: c for name, c in scalars.items() if c != 0}
 
     def combination(self, *terms: tuple[Expression, str]) -> str:
         """Each part of a potential, times its constant."""
@@ -137,7 +141,8 @@ def _weights_and_logarithms(shape: _Shape) -> Iterator[Guess]:
     up, down = shape.factor(1, 1), shape.factor(1, 0)
     if up == 1 or down == 1 or theta == 0:
         return
-    # The constants solve: b*gain - a*(up - 1)*theta = 1 = a*(1 - down)*theta - b*harm.
+    # The potential is a*sum(w) + b*sum(u*ln(cap/w)). A promotion and a demotion each lower it by 1:
+    # b*gain - a*(up - 1)*theta = 1 = a*(1 - down)*theta - b*harm.
     drop = 0 if down == 0 else sympy.log(sympy.cancel(1 / down))
     gain, harm = r * sympy.log(up), (r - 1) * drop
     b = (up - down) / (gain * (1 - down) - harm * (up - 1))
@@ -153,7 +158,7 @@ def _weights_and_logarithms(shape: _Shape) -> Iterator[Guess]:
 def _squared_distance(shape: _Shape) -> Iterator[Guess]:
     """The Perceptron: the distance to a multiple of the target that separates with a margin."""
     w, r, (theta, scalars) = shape.w, shape.r, shape.threshold()
-    step = shape._fixed(shape.after(w, 1, 1) - _W)
+    step = shape.constant(shape.after(w, 1, 1) - _W)
     if step == 0 or len(scalars) > 1:
         return
     radius = step * sympy.Symbol("n")  # of an update, squared, over the step
@@ -162,7 +167,7 @@ def _squared_distance(shape: _Shape) -> Iterator[Guess]:
         fall, bias = step * (c - radius), []
     else:
         [(b, weight)] = scalars.items()
-        own_step = shape._fixed(weight * (shape.after(b, 1, 1) - sympy.Symbol(b)))
+        own_step = shape.constant(weight * (shape.after(b, 1, 1) - sympy.Symbol(b)))
         radius += own_step
         c, fall = 2 * radius, step * radius
         offset = weight * sympy.Symbol(b) + sympy.expand((2 * r - 1) * radius - theta)

@@ -23,7 +23,7 @@ from mistakebound_specs.expressions.operations import bits
 TRUE = term(True)
 ZERO, ONE = term(Fraction(0)), term(Fraction(1))
 LARGEST_POWER = 8  # that is written as a product
-MAX_SIZE = 2000
+MAX_SIZE = 2000  # parts of a formula, once it is written out
 _MOST_BITS = 1000  # in a power of two numbers that is worked out
 _COMPARISONS = {"<": "<", "<=": "<=", ">": ">", ">=": ">=", "==": "=", "!=": "distinct"}
 
@@ -142,7 +142,7 @@ def _lazy(operator: str, first: Meaning, *rest: Meaning) -> Meaning:
 
 def _strict(operator: str, *values: Term) -> Meaning:
     a, b = as_number(values[0]), as_number(values[-1])
-    if operator == "==" and (b is floor(a) or a is floor(b)):
+    if operator == "==" and (b is floor(a) or a is floor(b)):  # how users say "whole"
         return Meaning(whole(a if b is floor(a) else b))
     if operator in _COMPARISONS:
         return Meaning(operation(_COMPARISONS[operator], a, b))

@@ -43,8 +43,8 @@ class _Lemma:
         for step, goal in self.goals:
             try:
                 proof = Proof() if goal is TRUE else context.prove(goal)
-            except (TooLarge, RecursionError, ValueError, rules.Unproved):  # numbers too long
-                proof = None
+            except (TooLarge, RecursionError, ValueError, rules.Unproved):
+                proof = None  # the search outgrew a limit, such as Python's on the digits of an int
             if proof is None:
                 raise Stuck(step)
             lemmas += proof.lemmas
@@ -89,6 +89,7 @@ class Induction:
 
     @cached_property
     def start(self) -> Theorem:
+        """For the base of the induction: the first state exists and meets the invariants."""
         game = self.game
         goals = [(Step("values"), game.values_are_defined)]
         goals += self._invariants("invariant-start", self.now)
@@ -101,6 +102,7 @@ class Induction:
 
     @cached_property
     def invariants_are_kept(self) -> Theorem:
+        """For its step: a round from a state that meets them is defined, and leads to another."""
         goals = [(Step("rule"), self.game.round_is_defined(self.now, self.move))]
         goals += self._invariants("invariant-kept", self.after)
         return _Lemma(self._round(), goals).theorem(self.setting)
@@ -120,8 +122,11 @@ class Induction:
         )
         falls = first.number - second.number >= game.loss(now, self.move)
         for lemma in (
+            # For dropping the potential from the bound, once the induction is done.
             _Lemma(settled, lower),
+            # For the base: nothing is lost yet, and the potential is within the bound.
             _Lemma(starts, [(Step("start"), first.number <= game.bound.number)]),
+            # For the step: the potential pays for the round's loss.
             _Lemma(every(self._round(), is_defined), [(Step("round"), falls)]),
         ):
             steps.append(lemma.theorem(self.setting))
@@ -139,6 +144,7 @@ class Induction:
         )
 
         def at(time: Term) -> list[Theorem]:
+            """The lemmas, said of the run's round at that time."""
             states = (self.now, game.state("run", time)), (self.after, game.state("run", time + 1))
             pairs = [(old[name], new[name]) for old, new in states for name in old]
             pairs += zip(vars(self.move).values(), vars(game.move(time)).values(), strict=True)

@@ -11,7 +11,7 @@ from mistakebound.proving.induction import Induction, Stuck
 from mistakebound.proving.states import State
 from mistakebound.runtime.limits import Deadline
 from mistakebound_specs.errors import BadInput
-from mistakebound_specs.expressions import Formula
+from mistakebound_specs.expressions import Apply, Formula
 
 Alternatives = tuple[str, ...]  # the strongest first
 
@@ -26,7 +26,7 @@ def _signs(claim: Claim) -> Iterator[Alternatives]:
 def _others(claim: Claim) -> Iterator[Alternatives]:
     weights = dict(claim.rule.weights)
     for name, formula in claim.rule.first_values.items():
-        first = formula.text if not isinstance(formula.term, tuple) else f"({formula.text})"
+        first = f"({formula.text})" if isinstance(formula.term, Apply) else formula.text
         yield (f"{name} == floor({name})",)
         yield (f"{name} <= {first}",)
         yield f"{name} >= {first}", f"{name} == 0 or {name} >= {first}"
@@ -56,17 +56,17 @@ class Inference:
         """With the signs alone if that is enough, since every invariant makes Z3's work harder."""
         stuck, memory = None, Memory()
         for tier in self._tiers:
-            while True:
+            while True:  # each pass drops a candidate that could not be proved
                 best = (next(filter(self._may_hold, each), None) for each in tier)
                 chosen = tuple(t for t in dict.fromkeys(best) if t and t not in claim.invariants)
-                if stuck is not None and chosen == self.inferred:
+                if stuck is not None and chosen == self.inferred:  # that has just failed
                     break
                 self.inferred = chosen
                 try:
                     return Induction(completed(claim, chosen), self._deadline, memory).theorem()
                 except Stuck as failure:
                     stuck = failure
-                if stuck.step.invariant not in chosen:
+                if stuck.step.invariant not in chosen:  # the fault is not a candidate's
                     break
                 self._is_plausible[stuck.step.invariant or ""] = False
         assert stuck is not None

@@ -15,6 +15,7 @@ from mistakebound_specs.game import Game
 from mistakebound_specs.problem import Problem
 from mistakebound_specs.values import Arithmetic
 
+# Values to try for each size, and for a real param. The plainest comes first.
 _USUAL = {
     "n": ("1", "2", "3", "4", "8", "16", "100", "1024", "10**6", "2**64"),
     "k": ("1", "2", "3", "n//2", "n", "n//4"),
@@ -23,7 +24,7 @@ _USUAL = {
     "rounds": ("64", "8", "1", "1024"),
 }
 _REALS = ("2", "1/2", "3/2", "1/4", "9/10", "1/10", "1", "4", "11/10", "0", "-1", "n", "n/2", "1/n")
-_TRIES_FOR_ONE = 600
+_TRIES_FOR_ONE = 600  # before the search for an instance gives up
 _COMPARISONS = ("<", "<=", ">", ">=", "==", "!=")
 
 
@@ -79,6 +80,7 @@ def is_true(condition: Formula, values: Mapping[str, Number] | Scope) -> bool:
 
 
 def shown(number: Number) -> str:
+    """Exactly if that is short, and else marked as rounded."""
     if isinstance(number, int | Fraction) and len(text := str(number)) <= 24:
         return text
     return f"~{float(as_real(number).low):.9g}" if abs(as_real(number).low) < 10**300 else "huge"
@@ -116,7 +118,7 @@ class Sampler:
             texts = (given[name], *texts) if name in given else texts
             self.usual[name] = [Formula(text, f"the value of {name},") for text in texts]
             own = [formula.term for formula in claim.assumptions if name in formula.names]
-            self.hints[name] = [_of(tree) for whole in own for tree in _compared_with(name, whole)]
+            self.hints[name] = [_formula(t) for whole in own for t in _compared_with(name, whole)]
 
     def _choices(self, name: str, values: dict[str, Number]) -> list[Number]:
         found, hints = _values(self.usual[name], values), _values(self.hints[name], values)
@@ -133,6 +135,7 @@ class Sampler:
                 return all(is_true(c, {**values, name: value}) for c in decided)
             return False
 
+        # Of equal values the first is kept, as it is the plainest.
         distinct = {as_real(number).low: number for number in reversed(found)}
         return list(filter(is_allowed, reversed(distinct.values())))
 
@@ -147,7 +150,9 @@ class Sampler:
             if self.claim.wrong_labels is not None:
                 values["m"] = self.claim.wrong_labels
             names = [name for name in self.names if name not in values]
-            for name in chance.sample(names, len(names)) if attempt % 2 else names:
+            if attempt % 2:  # in another order, as n may have to follow from the others
+                names = chance.sample(names, len(names))
+            for name in names:
                 if not (choices := self._choices(name, values)):
                     break
                 values[name] = chance.choice(choices) if attempt else choices[0]
@@ -158,7 +163,8 @@ class Sampler:
                     yield instance
 
 
-def _of(tree: Term) -> Formula:
+def _formula(tree: Term) -> Formula:
+    """Part of an assumption, as a formula that can be evaluated. Its text is never shown."""
     formula = Formula("0", "the assumption")
     formula.term = tree
     return formula

@@ -5,9 +5,9 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from mistakebound.problems.posing import definition_of
-from mistakebound.proving import folder as stored
 from mistakebound.proving.claim import CLAIM_KEYS, Claim
 from mistakebound.proving.failures import look_for_failure
+from mistakebound.proving.folder import COUNTEREXAMPLE, OBLIGATIONS, read_index, scripts_in
 from mistakebound.proving.induction import Induction, Stuck, require_readable
 from mistakebound.proving.inference import completed
 from mistakebound.proving.instances import Instance, Sampler
@@ -28,7 +28,7 @@ from mistakebound_specs.fields import Json, field, listed, only, present
 from mistakebound_specs.learners.program import Program
 
 _UNCHECKED = ("obligations", "failure", "notes")  # another version of Z3 may need other steps
-_SECONDS_FOR_CVC5 = 5 * DEFAULT_TIMEOUT
+_SECONDS_FOR_CVC5 = 5 * DEFAULT_TIMEOUT  # for all of the obligations together
 
 
 @dataclass(frozen=True)
@@ -47,7 +47,7 @@ def recheck_proof(
     """Raises FalseCertificate if the folder does not show what it says, and BadInput."""
     require_solver(solver)
     folder = Path(path) if Path(path).is_dir() else Path(path).parent
-    index = stored.read_index(folder)
+    index = read_index(folder)
     claim = Claim.from_json({key: present(index, key) for key in CLAIM_KEYS})
     if learner is not None and not isinstance(given := definition_of(learner), Program):
         is_same = given is claim.learner or given == claim.rule  # a program is for other files
@@ -61,7 +61,8 @@ def recheck_proof(
     if (verdict := field(index, "verdict", str)) == "proved":
         proof, found = _proved_again(proof, solver, Deadline(timeout))
     elif verdict == "refuted":
-        proof, found = _refuted_again(proof, load(folder / stored.COUNTEREXAMPLE))
+        proof, found = _refuted_again(proof, load(folder / COUNTEREXAMPLE))
+    # A decided result that could not be confirmed this time is undecided, and not false.
     if proof.verdict != "undecided" or verdict not in ("proved", "refuted"):
         for key, value in proof.to_json().items():
             is_right = key in _UNCHECKED or present(index, key) == value
@@ -76,10 +77,10 @@ def recheck_proof(
 
 
 def _check_scripts(folder: Path, index: Json) -> None:
-    names = stored.scripts_in(index)
+    names = scripts_in(index)
     require(len(set(names)) == field(index, "obligations", int), "it miscounts its obligations")
     for name in dict.fromkeys(names):
-        file = folder / stored.OBLIGATIONS / name
+        file = folder / OBLIGATIONS / name
         try:
             require(file.is_file() and file.stat().st_size <= MAX_BYTES, f"{name} is missing")
             text = file.read_text(encoding="utf-8-sig", errors="replace")
@@ -99,8 +100,9 @@ def _proved_again(proof: Proof, solver: str, deadline: Deadline) -> tuple[Proof,
         return proof, Rechecked(proof.statement, (), missing=(reason,))
 
     try:
-        instances = small_instances(sampler, 2)
-        if failure := look_for_failure(claim, instances, games(instances, 10, 0), deadline):
+        instances = small_instances(sampler, each=2)
+        rounds = games(instances, length=10, seed=0)
+        if failure := look_for_failure(claim, instances, rounds, deadline):
             raise FalseCertificate(f"it is false that {failure.step}, at {failure.instance}")
         again = replace(proof, theorem=Induction(claim, deadline).theorem())
     except Stuck as stuck:

@@ -14,9 +14,11 @@ from mistakebound_specs.errors import BadInput
 from mistakebound_specs.game import Witness
 
 # Each n, how many choices of the other values it gets, and the adversary's work on each.
-_PLAN = ((1, 4, 2), (2, 6, 3), (3, 5, 4), (4, 5, 6), (6, 3, 8), (8, 4, 12), (16, 4, 16))
-_LARGER = ((32, 2, 24), (64, 2, 40), (256, 1, 60), (1024, 1, 100))
-_LARGEST = 4096
+_PLAN = (
+    *((1, 4, 2), (2, 6, 3), (3, 5, 4), (4, 5, 6), (6, 3, 8), (8, 4, 12), (16, 4, 16)),
+    *((32, 2, 24), (64, 2, 40), (256, 1, 60), (1024, 1, 100)),
+)
+_LARGEST, _MOST_WORK = 4096, 100  # for assumptions that allow none of those n
 
 
 class Refuter:
@@ -27,13 +29,12 @@ class Refuter:
         self.sizes: list[int] = []  # the values of n that it has tried
 
     def _cases(self) -> Iterator[tuple[Instance, int]]:
-        for n, count, work in (*_PLAN, *_LARGER):
-            yield from (
-                (each, work) for each in islice(self._sampler.instances(4 * count, n), count)
-            )
+        for n, count, work in _PLAN:
+            for instance in islice(self._sampler.instances(tries=4 * count, n=n), count):
+                yield instance, work
         least = self._example.free["n"]
         if least not in self.sizes and isinstance(least, int) and least <= _LARGEST:
-            yield self._example, _LARGER[-1][-1]
+            yield self._example, _MOST_WORK
 
     def search(self, deadline: Deadline, progress: Progress) -> Result | None:
         for instance, work in self._cases():
@@ -48,5 +49,6 @@ class Refuter:
                     result = interval.result("walk")
                     check(result.certificate())
                     return result
-                self.sizes += [problem.n] * (problem.n not in self.sizes)
+                if problem.n not in self.sizes:
+                    self.sizes.append(problem.n)
         return None

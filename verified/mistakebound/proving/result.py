@@ -69,7 +69,7 @@ class Proof(Report):
 
     @property
     def scope(self) -> str:
-        """Completes "for"."""
+        """The sizes and params that the claim ranges over, as words to follow "for"."""
         claim = self.claim
         takes = CLASSES[claim.concept_class].takes
         ranges = [_RANGES.get(name, f"{name} >= 1") for name in claim.sizes]
@@ -105,8 +105,8 @@ class Proof(Report):
     def __str__(self) -> str:
         lines = [f"Claim: {self.statement}.", *self.claim.rule.remarks]
         if self.potential is not None:
-            tried = "found" if self.verdict == "proved" else "tried"
-            lines.append(f"Potential{f' ({tried})' * self.was_found}: {self.potential}")
+            origin = " (found)" if self.verdict == "proved" else " (tried)"
+            lines.append(f"Potential{origin if self.was_found else ''}: {self.potential}")
         lines += [f"Invariant: {text}" for text in self.claim.invariants]
         lines += [f"Invariant (inferred): {text}" for text in self.inferred]
         if self.failure is not None:
@@ -116,7 +116,7 @@ class Proof(Report):
             lines.append(f"Axioms: {'; '.join(self.axioms) or 'none'}")
         lines = list(map(printable, lines))
         if self.refutation is not None:
-            lines += [f"The bound itself is false for {self.refutation}"]
+            lines.append(f"The bound itself is false for {self.refutation}")
         else:
             lines.append(f"Verdict: {self.verdict}")
         return "\n".join([*lines, *(f"Note: {printable(note)}" for note in self.notes)])

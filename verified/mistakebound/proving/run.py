@@ -93,11 +93,12 @@ class _Attempt:
     def __init__(self, claim: Claim, progress: Progress) -> None:
         self.claim, self.progress = replace(claim, m=claim.wrong_labels), progress
         self.sampler = Sampler(self.claim)
+        # The best so far, which is what a time-out leaves to report.
         self.latest = Proof(self.claim, failure=Failure(Step("search")))
 
     @cached_property
     def _instances(self) -> list[Instance]:
-        return small_instances(self.sampler, 2)
+        return small_instances(self.sampler, each=2)
 
     @cached_property
     def _rounds(self) -> list[tuple[State, Move]]:
@@ -131,7 +132,7 @@ class _Attempt:
         claim = self.claim
         inference = Inference(claim, [state for state, _ in self._rounds], deadline)
         if claim.potential is not None:
-            self.latest = self._with(claim, inference, deadline)
+            self.latest = self._attempt(claim, inference, deadline)
             return
         if (failure := self._sampled_failure(claim, deadline)) is not None:
             self.latest = Proof(claim, failure=failure)
@@ -141,11 +142,11 @@ class _Attempt:
         for potential, invariants in guesses(claim):
             with suppress(BadInput):  # the guess is too long to be a formula
                 guess = replace(completed(claim, invariants), potential=potential)
-                proof = self._with(guess, inference, deadline)
+                proof = self._attempt(guess, inference, deadline)
                 inferred = (*proof.inferred, *invariants)
                 found = replace(claim, potential=potential)
                 proof = replace(proof, claim=found, inferred=inferred, was_found=True)
-                if proof.verdict == "proved" or not self.latest.was_found:
+                if proof.verdict == "proved" or not self.latest.was_found:  # else keep the first
                     self.latest = proof
                 if proof.verdict == "proved":
                     return
@@ -153,7 +154,7 @@ class _Attempt:
     def _sampled_failure(self, claim: Claim, deadline: Deadline) -> Failure | None:
         return look_for_failure(claim, self._instances, self._rounds, deadline)
 
-    def _with(self, claim: Claim, inference: Inference, deadline: Deadline) -> Proof:
+    def _attempt(self, claim: Claim, inference: Inference, deadline: Deadline) -> Proof:
         """A few games come first: they find most slips at once, and are a second opinion."""
         if (failure := self._sampled_failure(claim, deadline)) is not None:
             return Proof(claim, failure=failure)
@@ -166,9 +167,11 @@ class _Attempt:
         return Proof(claim, theorem, inference.inferred)
 
     def _explained(self, claim: Claim, step: Step, deadline: Deadline) -> Failure:
-        instances = small_instances(self.sampler, 6)
+        """Look harder for a state that breaks a step: in longer games, and then outside games."""
+        instances = small_instances(self.sampler, each=6)
         states = [state for state, _ in self._rounds]
-        rounds = chain(games(instances, length=24, seed=1), other_rounds(claim, states, 2000))
+        unreached = other_rounds(claim, states, count=2000)
+        rounds = chain(games(instances, length=24, seed=1), unreached)
         with suppress(OutOfTime):
             if (failure := look_for_failure(claim, instances, rounds, deadline)) is not None:
                 return failure

@@ -3,9 +3,9 @@
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from itertools import islice
 from random import Random
 
@@ -17,7 +17,7 @@ from mistakebound_specs.expressions.operations import bits
 from mistakebound_specs.game import Loss, Move, loss
 from mistakebound_specs.learners.rule_rounds import RuleState
 
-SMALL = (1, 2, 3, 4, 6, 8, 16)
+_SMALL_N = (1, 2, 3, 4, 6, 8, 16)
 _EXAMPLES_TRIED = 6  # for one that the rule gets wrong
 _MOST_BITS = 400  # in a weight, beyond which a game is given up
 
@@ -30,6 +30,7 @@ class State:
     learner: RuleState
     left: int
     history: tuple[Move, ...] | None  # the rounds that lead to it, if any are known to
+    _values: dict[Formula, Number] = field(default_factory=dict, init=False, repr=False)
 
     @property
     def n(self) -> int:
@@ -49,10 +50,6 @@ class State:
         if formula not in self._values:
             self._values[formula] = formula.value(self._scope())
         return self._values[formula]
-
-    @cached_property
-    def _values(self) -> dict[Formula, Number]:
-        return {}
 
     def meets(self, invariant: Formula) -> bool:
         scope = self._scope()
@@ -78,7 +75,8 @@ class State:
             inside, outside = (chance.choice([0, 0.25, 0.5, 0.75, 1]) for _ in range(2))
             shares = (inside if i in self.target else outside for i in range(self.n))
             x = sum((chance.random() < share) << i for i, share in enumerate(shares))
-            move = x, self.truth(x) ^ (self.left > 0 and chance.random() < 0.25)
+            is_wrong = self.left > 0 and chance.random() < 0.25
+            move = x, self.truth(x) ^ is_wrong
             try:
                 if self.loss(move) > Fraction(1, 4):
                     break
@@ -94,12 +92,13 @@ def first_state(instance: Instance, chance: Random) -> State:
     assert isinstance(concept_class, Counting)
     assert isinstance(learner, RuleState)
     sizes = concept_class.sizes()
+    # Mostly the largest target. A rule treats its variables alike, so the first ones will do.
     target = tuple(range(chance.choice([sizes[-1], sizes[-1], chance.choice(sizes)])))
     return State(instance, concept_class, target, learner, problem.game.m, ())
 
 
 def small_instances(sampler: Sampler, each: int) -> list[Instance]:
-    return [instance for n in SMALL for instance in islice(sampler.instances(3 * each, n), each)]
+    return [instance for n in _SMALL_N for instance in islice(sampler.instances(3 * each, n), each)]
 
 
 def games(instances: list[Instance], length: int, seed: int) -> Iterator[tuple[State, Move]]:

@@ -19,7 +19,7 @@ def is_proof_folder(path: PathLike) -> bool:
             return True
         if Path(path).name == INDEX and Path(path).is_file():
             with Path(path).open("rb") as file:
-                return FORMAT.encode() in file.read(100)
+                return FORMAT.encode() in file.read(100)  # the format is its first field
     return False
 
 

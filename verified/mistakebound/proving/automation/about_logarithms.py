@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from itertools import combinations, combinations_with_replacement, permutations
 
-from mistakebound.proofs.kernel.terms import Term, term
+from mistakebound.proofs.kernel.terms import REAL, Term, term
 from mistakebound.proofs.library import logarithms as library
 from mistakebound.proofs.library.reals import exp, ln
 from mistakebound.proofs.tactics import Lemma
@@ -16,10 +16,11 @@ from mistakebound.proving.automation.facts import Fact, instance, proved
 from mistakebound.proving.automation.polynomials import has_sums
 from mistakebound.proving.automation.question import Question, Unvalued, atoms_in
 
-_MOST_POINTS = 12
+_MOST_POINTS = 12  # since a fact about products takes any four of them
 _AT_ONCE = 3  # facts that are not linear
-_DIGITS = 10
-_MOST_RATIOS = 8
+_DIGITS = 10  # of a constant such as ln(2), when the first few were not enough
+_MOST_RATIOS = 8  # that are tried for one goal
+_LARGEST_GAP = Fraction(20)  # between two logarithms of a model, so that exp cannot overflow
 _NAMES = ("alpha", "beta", "c", "delta")
 
 
@@ -34,34 +35,49 @@ class Point:
     is_in_goal: bool
 
 
-def _points(question: Question) -> list[Point]:
-    rewriter, setting = question.context.rewriter, question.context.setting
-    sides = [side for side in question.goal.args if side.sort == "Real"]
-    in_goal = rewriter.normal(sides[0] - sides[1]) if len(sides) == 2 else {}
-    goal_atoms = set(setting.atoms.within(in_goal) if sides else atoms_in(question.goal))
-    goal_atoms.update(*(atoms_in(atom.args[1]) for atom in list(goal_atoms) if atom.op == "/"))
+def _numbers(question: Question) -> list[Term]:
+    """Those whose logarithms matter: 1, each x in ln(x), each exp, and what bounds one of them."""
+    normal = question.context.rewriter.normal
     numbers = [a.args[0] if a.op is ln else a for a in question.atoms if a.op is ln or a.op is exp]
+    if not numbers:
+        return []
     # If w has a logarithm and w <= 2*n is known, then 2*n matters too.
-    keys = [rewriter.normal(number) for number in numbers if number.free]
-    for comparison in question.comparisons() if numbers else ():
+    keys = [normal(number) for number in numbers if number.free]
+    for comparison in question.comparisons():
         is_plain = comparison is not question.goal and not has_sums(comparison)
-        if is_plain and any(rewriter.normal(side) in keys for side in comparison.args):
+        if is_plain and any(normal(side) in keys for side in comparison.args):
             numbers += [side for side in comparison.args if side.op != "literal"]
+    return [term(Fraction(1)), *numbers]
+
+
+def _goal_atoms(question: Question) -> set[Term]:
+    """Those that do not cancel between the goal's two sides, and those in their divisors."""
+    rewriter, setting = question.context.rewriter, question.context.setting
+    sides = [side for side in question.goal.args if side.sort == REAL]
+    gap = rewriter.normal(sides[0] - sides[1]) if len(sides) == 2 else {}
+    atoms = set(setting.atoms.within(gap) if sides else atoms_in(question.goal))
+    return atoms.union(*(atoms_in(atom.args[1]) for atom in atoms if atom.op == "/"))
+
+
+def _points(question: Question) -> list[Point]:
+    """1, and then the numbers that are likeliest to help, each once."""
+    rewriter, setting = question.context.rewriter, question.context.setting
+    goal_atoms = _goal_atoms(question)
     found: dict[object, Point] = {}
-    for number in [term(Fraction(1)), *numbers] if numbers else []:
+    for number in _numbers(question):
         key = tuple(rewriter.normal(number).items())
         with suppress(Unvalued):
             if key not in found and (value := question.value(number)) > 0:
                 varies = not number.free <= setting.fixed
-                parts = [number, *setting.atoms.within(rewriter.normal(ln(number)))]
-                is_quotient = sum(not part.free <= setting.fixed for part in parts[1:]) > 1
+                in_log = setting.atoms.within(rewriter.normal(ln(number)))
+                is_quotient = sum(not atom.free <= setting.fixed for atom in in_log) > 1
                 if number in question.asides or (is_quotient and number.op is not exp):
                     continue
-                is_in_goal = not goal_atoms.isdisjoint(parts)
+                is_in_goal = not goal_atoms.isdisjoint([number, *in_log])
                 found[key] = Point(number, value, question.value(ln(number)), varies, is_in_goal)
     points = list(found.values())
     others = sorted(points[1:], key=lambda point: (not point.is_in_goal, not point.varies))
-    return [*points[:1], *others[:_MOST_POINTS]]  # 1 comes first
+    return [*points[:1], *others[:_MOST_POINTS]]
 
 
 def _sign(number: Fraction) -> int:
@@ -82,20 +98,13 @@ class Logarithms:
             return id(lemma), *(id(point.term) for point in points)
 
         def rank(points: tuple[Point, ...]) -> tuple[object, ...]:
+            """Best is a fact about the goal alone, with the state on both of its sides."""
             half = len(points) // 2
-            varying = [
-                sum(point.varies for point in side) for side in (points[:half], points[half:])
-            ]
-            real = [point for point in points if point.value != 1 or point.term.op != "literal"]
-            outside = sum(not point.is_in_goal for point in real)
-            is_balanced = varying[0] == varying[1]
-            return (
-                outside > 0,
-                not is_balanced,
-                -self._broken[key(points)],
-                -sum(varying),
-                len(real),
-            )
+            left, right = (sum(p.varies for p in side) for side in (points[:half], points[half:]))
+            not_one = [point for point in points if point.value != 1 or point.term.op != "literal"]
+            leaves_goal = not all(point.is_in_goal for point in not_one)
+            times_broken = self._broken[key(points)]
+            return leaves_goal, left != right, -times_broken, -(left + right), len(not_one)
 
         candidates = [points for points in broken if any(p.term.op != "literal" for p in points)]
         self._broken.update(map(key, candidates))
@@ -155,7 +164,7 @@ class Logarithms:
         for a, b in _pairs(question) if self._ratios < _MOST_RATIOS else ():
             ratio, gap = a.value / b.value, a.log - b.log
             if a.varies and b.varies and a.is_in_goal and b.is_in_goal and _error(a, b):
-                other = Fraction(math.exp(gap if abs(gap) < 20 else 20 * _sign(gap)))
+                other = Fraction(math.exp(max(-_LARGEST_GAP, min(gap, _LARGEST_GAP))))
                 near = _simplest_between(ratio, other) * b.term
                 fact = instance(library.ln_order, alpha=a.term, beta=near)
                 if question.is_new(fact):
@@ -204,4 +213,5 @@ def _simplest_between(included: Fraction, excluded: Fraction) -> Fraction:
         whole = math.floor(low)
         return whole + 1 / simplest(1 / (high - whole), 1 / (low - whole))
 
+    # A small step inwards keeps the excluded end out.
     return simplest(*sorted((included, excluded + (included - excluded) / 2**20)))

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from fractions import Fraction
 
+from mistakebound.proofs.evaluate import COMPARISONS
 from mistakebound.proofs.kernel.terms import REAL, Term, subterms
 from mistakebound.proofs.library import cells as library
 from mistakebound.proofs.library.reals import ln
@@ -11,8 +12,8 @@ from mistakebound.proofs.library.sums import RealSum, last
 from mistakebound.proofs.tactics import below
 from mistakebound.proving.automation import polynomials as ring
 from mistakebound.proving.automation.cells import Cell
-from mistakebound.proving.automation.facts import Fact, Proof, instance, joined
-from mistakebound.proving.automation.polynomials import COMPARISONS, Monomial, Polynomial
+from mistakebound.proving.automation.facts import Fact, Proof, instance
+from mistakebound.proving.automation.polynomials import Monomial, Polynomial
 from mistakebound.proving.automation.question import Question, Unvalued
 
 _ONE = Fraction(1)
@@ -66,20 +67,30 @@ def signs(question: Question) -> list[Fact]:
             if is_empty.proof is not None:
                 facts.append(is_empty)
                 continue
-        for summand in _comparable(question, cell) if known or size else ():
-            with suppress(Unvalued):
-                parts = cells.parts(cell, summand)
-                total = sum(question.value(c) * question.value(basic) for c, basic in parts)
-                if total < 0 or (total == 0 and size > 0 and len(parts) > (() in summand)):
-                    lemma = library.not_negative_cell if total < 0 else library.positive_cell
-                    facts.append(cells.throughout(cell, lemma, _entry(question, summand)))
-                    if total < 0 and summand.keys() <= known.keys() and len(summand) == 1:
-                        strict = library.positive_cell
-                        facts.append(cells.throughout(cell, strict, _entry(question, summand)))
+        if known or size:
+            for summand in _comparable(question, cell):
+                with suppress(Unvalued):
+                    facts += _sign_of_sum(question, cell, summand)
         if context.is_pointwise:
             is_below = Proof(hypotheses=(below(context.setting.index, n),))
             facts += _parts(question, cell, context.setting.index, is_below, [(), *known])
     return list(filter(question.is_broken, facts))
+
+
+def _sign_of_sum(question: Question, cell: Cell, summand: Polynomial) -> list[Fact]:
+    """What would rule out the model's value for a sum, if it is negative or 0."""
+    cells = question.context.cells
+    parts = cells.parts(cell, summand)
+    total = sum(question.value(c) * question.value(basic) for c, basic in parts)
+    varies = len(parts) > (1 if () in summand else 0)  # it has more than a constant term
+    lemmas = []
+    if total < 0:
+        lemmas.append(library.not_negative_cell)
+        if len(summand) == 1 and summand.keys() <= _known(question, cell).keys():
+            lemmas.append(library.positive_cell)  # or the next model would just make it 0
+    elif total == 0 and _size(question, cell) > 0 and varies:
+        lemmas.append(library.positive_cell)
+    return [cells.throughout(cell, lemma, _entry(question, summand)) for lemma in lemmas]
 
 
 def _parts(
@@ -89,7 +100,7 @@ def _parts(
     for monomial in monomials:
         entry = _entry(question, {monomial: _ONE})
         fact = question.context.cells.throughout(cell, library.part_of_cell, entry, i=index)
-        yield Fact(fact.formula, lambda fact=fact: joined([fact.proof, is_below]))  # type: ignore[misc]
+        yield fact.given(is_below)
 
 
 def _comparable(question: Question, cell: Cell) -> list[Polynomial]:
@@ -121,15 +132,18 @@ def _in_goal(question: Question, cell: Cell) -> list[Polynomial]:
     share: Polynomial = {}
     per_size: dict[int, Polynomial] = {}  # a multiple of k or n may be shared out among members
     for monomial, c in question.context.rewriter.normal(goal.args[0] - goal.args[1]).items():
-        sums = [item for item in monomial if setting.atoms.terms[item[0]] in setting.cell_sums]
-        for item in monomial if not sums else ():
-            if item[1] == 1 and setting.atoms.terms[item[0]].op == "to_real":
-                per_size.setdefault(item[0], {})[tuple(o for o in monomial if o != item)] = c
-        if len(sums) == 1 and sums[0][1] == 1:
-            basic = setting.cell_sums[setting.atoms.terms[sums[0][0]]]
-            if basic.members == id(cell.members):
-                rest = {tuple(item for item in monomial if item != sums[0]): c}
-                share = ring.plus(share, ring.times(rest, {basic.monomial: _ONE}))
+        sums = [atom for atom in setting.atoms.within([monomial]) if atom in setting.cell_sums]
+        for number, power in monomial:
+            if power != 1:
+                continue
+            atom = setting.atoms.terms[number]
+            rest = {tuple(item for item in monomial if item[0] != number): c}
+            if not sums and atom.op == "to_real":
+                per_size.setdefault(number, {}).update(rest)
+            elif len(sums) == 1 and atom is sums[0]:
+                basic = setting.cell_sums[atom]
+                if basic.members == id(cell.members):
+                    share = ring.plus(share, ring.times(rest, {basic.monomial: _ONE}))
     fixed = setting.atoms.by_variable(share, setting.index).get((), {})
     return [ring.plus(share, fixed, -1), share, *(ring.plus(share, p) for p in per_size.values())]
 

@@ -20,7 +20,7 @@ from mistakebound.proving.automation.question import Question, Unvalued
 if TYPE_CHECKING:
     from mistakebound.proving.automation.context import Context
 
-_LARGEST_DENOMINATOR = 64
+_LARGEST_DENOMINATOR = 64  # that is multiplied out of a comparison, to make its sides whole
 
 
 def _is_whole(context: "Context", number: Term) -> Proof | None:
@@ -95,6 +95,7 @@ def wholeness(question: Question) -> list[Fact]:
 
 
 def _gaps(question: Question, numbers: Iterable[Term], *, only_near_zero: bool) -> list[Fact]:
+    """For each whole number that the model makes a fraction, that it is not just there."""
     context, facts = question.context, []
     for number in dict.fromkeys(numbers):
         with suppress(Unvalued):
@@ -126,6 +127,7 @@ def gaps(question: Question) -> list[Fact]:
 
 
 def branches(question: Question) -> list[Fact]:
+    """The last resort: split on each whole unknown to which the model gives a fraction."""
     rewriter = question.context.rewriter
     numbers = [a for a in question.model if a.sort == REAL and not rewriter.equation(a)]
     return _gaps(question, numbers, only_near_zero=False)

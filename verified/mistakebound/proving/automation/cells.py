@@ -10,7 +10,7 @@ from fractions import Fraction
 from functools import cache, cached_property
 from typing import TYPE_CHECKING
 
-from mistakebound.proofs.kernel.terms import Function, Term, substitute, subterms, term
+from mistakebound.proofs.kernel.terms import Function, Term, is_bound, substitute, subterms, term
 from mistakebound.proofs.library import cells as library
 from mistakebound.proofs.library.sums import All, RealSum, last
 from mistakebound.proofs.tactics import Lemma, both, put, sides
@@ -43,7 +43,8 @@ class Cells:
         self.context, self.setting = context, context.setting
         self._everywhere: dict[tuple[int, int], Proof | None] = {}
         self._facts: dict[tuple[int, ...], Fact] = {}
-        self.settled: dict[int, tuple[int, Fact]] = {}  # by the id of a cell's members
+        # By the id of a cell's members: its size, if that is 0 or 1, and the fact that says so.
+        self.settled: dict[int, tuple[int, Fact]] = {}
         self.whole: dict[Term, Proof | None] = {}  # that a basic sum is a whole number
 
     def sequence(self, entry: Term) -> Term:
@@ -52,9 +53,11 @@ class Cells:
 
     @cached_property
     def all(self) -> list[Cell]:
+        """Divide by each bit in turn, and then by the conditions that the summands test."""
         index, seen = self.setting.index, set[Term]()
         parts = [part for whole in self.context.interest for part in subterms(whole, seen)]
-        sums = [part for part in parts if part.op is RealSum and not _is_open(part)]
+        # A sum that depends on the index of an outer one cannot be split on its own.
+        sums = [p for p in parts if p.op is RealSum and not any(map(is_bound, p.free))]
         bits = [sequence(index) for sequence in self.setting.bits if sequence in seen]
 
         def divide(context: "Context", conditions: tuple[Term, ...]) -> list[Cell]:
@@ -106,10 +109,9 @@ class Cells:
         return [member, *self.invariants_at(last(*given.values()), is_below)] if count else []
 
     def _small_sum(self, cell: Cell, basic: Term) -> Fact:
-        (count, size), monomial = (
-            self.settled[id(cell.members)],
-            self.setting.cell_sums[basic].monomial,
-        )
+        """The value of a basic sum over a cell that has no member or one."""
+        count, size = self.settled[id(cell.members)]
+        monomial = self.setting.cell_sums[basic].monomial
         if not monomial:
             return size
         lemma = library.only_member if count else library.empty_cell
@@ -128,6 +130,7 @@ class Cells:
         return [part for fact in self.invariants for part in self.setting.at(fact, index, is_below)]
 
     def expansion(self, whole: Term) -> Fact | None:
+        """A sum as a combination of basic ones, or None if it can be made no simpler."""
         if (cell := self.cell_of(whole)) is not None:
             return self._small_sum(cell, whole) if id(cell.members) in self.settled else None
         entry, n = whole.args
@@ -188,8 +191,3 @@ class Cells:
 @cache
 def _sequence(entry: Term, index: Term) -> Term:
     return term(lambda i: substitute(entry, {index: i}))
-
-
-def _is_open(part: Term) -> bool:
-    """Whether it was taken from under a binder on which it depends."""
-    return any(name.value.startswith("#") for name in part.free)

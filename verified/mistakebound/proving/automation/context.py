@@ -6,6 +6,7 @@ from functools import cached_property
 
 import z3
 
+from mistakebound.proofs.evaluate import COMPARISONS
 from mistakebound.proofs.kernel.rules import Theorem, Unproved, instantiate
 from mistakebound.proofs.kernel.terms import BOOL, INT, REAL, Term, Value, subterms, variable
 from mistakebound.proofs.library.cells import exception, holds_everywhere
@@ -13,7 +14,7 @@ from mistakebound.proofs.library.sums import All, RealSum, holds_at
 from mistakebound.proofs.tactics import Lemma, below, conjuncts, implies, put, sides
 from mistakebound.proving.automation.cells import Cells, CellSum
 from mistakebound.proving.automation.facts import Effort, Fact, Proof, assumed, joined, shown_by
-from mistakebound.proving.automation.polynomials import COMPARISONS, Atoms, has_sums, is_arithmetic
+from mistakebound.proving.automation.polynomials import Atoms, has_sums, is_arithmetic
 from mistakebound.proving.automation.refining import refine
 from mistakebound.proving.automation.rewriting import Rewriter
 from mistakebound.runtime.limits import Deadline
@@ -40,8 +41,8 @@ class Setting:
     memory: Memory
     index: Term = field(default_factory=lambda: variable("i", INT))
     atoms: Atoms = field(default_factory=Atoms)
-    cell_sums: dict[Term, CellSum] = field(default_factory=dict)
-    basic_sums: dict[CellSum, Term] = field(default_factory=dict)
+    cell_sums: dict[Term, CellSum] = field(default_factory=dict)  # what each basic sum is of
+    basic_sums: dict[CellSum, Term] = field(default_factory=dict)  # and the reverse
     instances: dict[tuple[Fact, int], list[Fact]] = field(default_factory=dict)
 
     def at(self, everywhere: Fact, index: Term, is_below: Proof | None) -> list[Fact]:
@@ -99,13 +100,12 @@ class Context:
 
     def _find_definitions(self) -> None:
         """The first equation for a name is used to replace it, unless that would go in a circle."""
-        needs = {name: set(fact.formula.args[1].free) for name, fact in self.definitions.items()}
-        needs = {_name(defined): used for defined, used in needs.items()}
+        needs = {_name(d): set(fact.formula.args[1].free) for d, fact in self.definitions.items()}
         for fact in self.facts:
             if fact.formula.op != "=" or (left := fact.formula.args[0]).sort != REAL:
                 continue
             used = set(fact.formula.args[1].free)
-            for _ in needs:
+            for _ in needs:  # no chain of definitions is longer
                 used |= {further for name in used for further in needs.get(name, ())}
             is_name = left.op in ("variable", "apply")
             if is_name and left not in self.definitions and _name(left) not in used:
@@ -148,7 +148,9 @@ class Context:
         in_target = self.setting.bits[0](self.setting.index)
         cells = [cell for cell in self.cells.all if cell.conditions[0] is in_target]
         for count in (0, 1):
-            for cell in cells if count == 0 or len(cells) == 1 else ():
+            if count == 1 and len(cells) != 1:  # a lone member can be placed only by elimination
+                break
+            for cell in cells:
                 goal = self.cells.basic_sum(cell, ()) == count
                 if (proof := self.calculate(goal, Effort.COUNTING)) is not None:
                     counted._own += counted.cells.settle(cell, count, shown_by(goal, proof))
@@ -219,6 +221,7 @@ class Context:
         return next((fact.proof for fact in self.facts if fact.formula is goal), None)
 
     def _quickly(self, goal: Term) -> Proof | None:
+        """Without cases, and without expanding a sum."""
         if goal.op is not All:
             return None if has_sums(goal) else self.calculate(goal, Effort.PLAIN)
         if self.is_pointwise:
@@ -227,6 +230,7 @@ class Context:
         return self.for_all(goal.args[0], joined(map(self.anywhere._quickly, conjuncts(there))))
 
     def _thoroughly(self, goal: Term) -> Proof | None:
+        """Split on the open conditions, and then use arithmetic, cell by cell for an All."""
         if goal.op == "=>" and any(t.op is All for t in subterms(goal.args[1], set())):
             proof = self.assuming(goal.args[0]).prove(goal.args[1])
             return proof and proof.without(goal.args[0])
@@ -252,10 +256,12 @@ class Context:
         """The unsettled conditions that the value of a term depends on, innermost first."""
         known = self._conditions.get(key := (id(whole), within_sums))
         if known is None:
-            known = self._conditions[key] = self._open_in(whole, within_sums, False)
+            known = self._conditions[key] = self._open_in(whole, within_sums, is_condition=False)
         return known
 
-    def _open_in(self, part: Term, within_sums: bool, is_condition: bool) -> list[Term]:
+    def _open_in(self, part: Term, within_sums: bool, *, is_condition: bool) -> list[Term]:
+        """With `is_condition`, the part is itself the test of an `ite`, and so may be one."""
+
         def inside(*parts: Term) -> list[Term]:
             found = (c for each in parts for c in self.conditions(each, within_sums=within_sums))
             return list(dict.fromkeys(found))
@@ -268,17 +274,20 @@ class Context:
             summand = part.args[0](self.setting.index)
             return self.scalar.anywhere.conditions(summand, within_sums=True) if within_sums else []
         if part.op == "ite" and not is_condition:
-            own = self._open_in(part.args[0], within_sums, True)
-            taken = None if own else self.rewriter.truth(part.args[0])
-            return [*own, *inside(*(part.args[1:] if taken is None else [part.args[2 - taken]]))]
+            test, then, otherwise = part.args
+            own = self._open_in(test, within_sums, is_condition=True)
+            if own or (taken := self.rewriter.truth(test)) is None:
+                return [*own, *inside(then, otherwise)]
+            return inside(then if taken else otherwise)
         if not is_condition:
             return [] if part.op == "apply" else inside(*part.args)
         if not has_sums(part) and self.rewriter.truth(part) is not None:
             return []
         if is_arithmetic(part) and all(argument.sort == BOOL for argument in part.args):
-            return [c for each in part.args for c in self._open_in(each, within_sums, True)]
+            return [c for a in part.args for c in self._open_in(a, within_sums, is_condition=True)]
         inner = [] if part.op == "apply" else inside(*part.args)
         index = self.setting.index
+        # A condition on the round need not wait for those that only divide its sums into cells.
         is_ready = all(index in c.free for c in inner) and index not in part.free
         return [*inner, part] if is_ready or not inner else inner
 

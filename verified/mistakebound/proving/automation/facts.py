@@ -68,6 +68,10 @@ class Fact:
     def is_hopeless(self) -> bool:
         return self._prove is None and self._proof is None
 
+    def given(self, premise: Proof) -> "Fact":
+        """The same, where its proof left this premise to the caller."""
+        return Fact(self.formula, lambda: joined([self.proof, premise]))
+
     def parts(self) -> list["Fact"]:
         formulas = conjuncts(self.formula)
         return [self] if len(formulas) == 1 else [Fact(f, lambda: self.proof) for f in formulas]

@@ -12,8 +12,7 @@ from mistakebound.proofs.library.sums import All, RealSum
 Monomial = tuple[tuple[int, int], ...]  # the numbers of atoms in increasing order, with powers
 Polynomial = dict[Monomial, Fraction]
 
-COMPARISONS = ("<", "<=", ">", ">=", "=", "distinct")
-MAX_TERMS = 2000
+_MOST_TERMS = 2000
 
 
 class TooLarge(Exception):
@@ -55,7 +54,7 @@ def plus(a: Polynomial, b: Polynomial, times_b: int = 1) -> Polynomial:
 
 
 def times(a: Polynomial, b: Polynomial) -> Polynomial:
-    if len(a) * len(b) > MAX_TERMS:
+    if len(a) * len(b) > _MOST_TERMS:
         raise TooLarge
     return total((_product(m, n), c * d) for m, c in a.items() for n, d in b.items())
 

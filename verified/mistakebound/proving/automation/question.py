@@ -6,6 +6,7 @@ from fractions import Fraction
 from functools import cache
 from typing import TYPE_CHECKING, Any
 
+from mistakebound.proofs.evaluate import COMPARISONS, OPERATORS
 from mistakebound.proofs.kernel import rules
 from mistakebound.proofs.kernel.rules import Theorem, Unproved
 from mistakebound.proofs.kernel.terms import BOOL, REAL, Term, rebuild, variable
@@ -13,16 +14,13 @@ from mistakebound.proofs.library.cells import whole
 from mistakebound.proofs.tactics import implies
 from mistakebound.proving.automation.facts import Effort, Fact, Proof, joined
 from mistakebound.proving.automation.polynomials import is_arithmetic
-from mistakebound.proving.automation.rewriting import COMPARE
 
 if TYPE_CHECKING:
     from mistakebound.proving.automation.context import Context
 
 _OPERATORS: dict[str, Callable[..., Any]] = {
-    **{"+": operator.add, "-": operator.sub, "*": operator.mul, "/": operator.truediv},
-    **{"and": operator.and_, "or": operator.or_, "=>": operator.le},
-    "not": operator.not_,
-    **COMPARE,
+    **OPERATORS,
+    **{"and": operator.and_, "or": operator.or_, "=>": operator.le},  # False <= True
 }
 
 
@@ -122,6 +120,7 @@ class Question:
             return Proof((*support.lemmas, lemma), support.hypotheses)
         if answer.model is None:
             return False
+        # The script numbers its symbols after a "!", and a model omits what may have any value.
         found = {symbol.partition("!")[0]: value for symbol, value in answer.model.items()}
         self.model = {
             atom: found.get(name.value, False if atom.sort == BOOL else Fraction(0))
@@ -166,7 +165,7 @@ class Question:
 
 def _comparisons(formulas: Iterable[Term]) -> Iterator[Term]:
     for formula in filter(is_arithmetic, formulas):
-        if formula.op in COMPARE and formula.args[0].sort == REAL:
+        if formula.op in COMPARISONS and formula.args[0].sort == REAL:
             yield formula
         elif formula.sort == BOOL:
             yield from _comparisons(formula.args)

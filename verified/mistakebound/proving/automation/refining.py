@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 
 Source = Callable[[Question], list[Fact]]
 
+# How often Z3 is asked about one goal.
 _ROUNDS = {
     Effort.COUNTING: 1,
     Effort.IDENTITY: 1,
@@ -24,7 +25,7 @@ _ROUNDS = {
     Effort.BRIEF: 5,
     Effort.FULL: 40,
 }
-_MOST_UNKNOWN = 4  # answers for one goal
+_MOST_UNKNOWN = 4  # answers of `unknown` for one goal
 
 
 def refine(context: "Context", goal: Term, effort: Effort) -> Proof | None:
@@ -45,7 +46,7 @@ def refine(context: "Context", goal: Term, effort: Effort) -> Proof | None:
         answer = question.ask()
         if isinstance(answer, Proof):
             return answer
-        if not answer:
+        if not answer:  # Z3 gave up, so take facts away to make the question easier
             if not latest or (unknown := unknown + 1) > _MOST_UNKNOWN:
                 return None
             if stale := [fact for fact in earlier if fact not in latest]:
@@ -55,8 +56,10 @@ def refine(context: "Context", goal: Term, effort: Effort) -> Proof | None:
             question.withdraw(latest, for_good=True)  # the last model is a model again
         if effort <= Effort.IDENTITY:
             return None
-        if not (latest := next(filter(None, (source(question) for source in simple)), [])):
-            earlier += (latest := _in_turn(question, costly))
+        latest = next(filter(None, (source(question) for source in simple)), [])
+        if not latest:
+            latest = _in_turn(question, costly)
+            earlier += latest
         if not latest:
             return None
         question.add(latest)
@@ -70,9 +73,11 @@ def _sources(question: Question) -> tuple[list[Source], deque[Source]]:
     costly: list[Source] = [logarithms.tangents, logarithms.products, logarithms.means]
     if question.effort >= Effort.BRIEF:
         simple = [_all_hypotheses, about_sums.signs, about_sums.only_members, *simple]
-        has_params = any(name.sort != INT for name in question.context.setting.fixed)
-        rounded = [*[logarithms.ratios] * (1 if has_params else 4), logarithms.digits]
-        costly = [*costly, *rounded] if has_params else [*costly[:2], *rounded, *costly[2:]]
+        if any(name.sort != INT for name in question.context.setting.fixed):  # a free param
+            costly += [logarithms.ratios, logarithms.digits]
+        else:  # the constants are numbers, which may have been rounded, so those get more turns
+            rounded = [*[logarithms.ratios] * 4, logarithms.digits]
+            costly = [logarithms.tangents, logarithms.products, *rounded, logarithms.means]
         costly += [about_sums.peaks, logarithms.near_tangents, numbers.branches]
     elif _has_a_number_and_its_logarithm(question):
         costly.insert(1, logarithms.near_tangents)
@@ -106,7 +111,6 @@ def _usable(question: Question) -> list[Fact]:
 def _add_hypotheses(question: Question) -> None:
     """Those that mention nothing new, and with more effort those linked to them by no sum."""
     waiting = {fact: atoms_in(fact.formula).keys() for fact in _usable(question)}
-
     context, index = question.context, question.context.setting.index
     cases = [c for c in context.cases if index in c.free and question.effort > Effort.IDENTITY]
     in_cell = {each for case in cases if case.op != "apply" for each in (case, ~case)}

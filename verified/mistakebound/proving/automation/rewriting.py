@@ -4,11 +4,11 @@ So ln(2*n/w) becomes ln(2) + ln(n) - ln(w), and beta**(m + 1) a multiple of beta
 """
 
 import math
-import operator
 from collections.abc import Callable
 from fractions import Fraction
 from typing import TYPE_CHECKING
 
+from mistakebound.proofs.evaluate import COMPARISONS
 from mistakebound.proofs.kernel.terms import BOOL, REAL, Function, Term, term
 from mistakebound.proofs.library import logarithms as library
 from mistakebound.proofs.library.cells import floor, floor_means
@@ -17,19 +17,16 @@ from mistakebound.proofs.library.reals import exp, exp_positive, ln
 from mistakebound.proofs.library.sums import RealSum
 from mistakebound.proofs.tactics import prove
 from mistakebound.proving.automation import polynomials as ring
-from mistakebound.proving.automation.facts import Effort, Fact, Proof, instance, joined, proved
+from mistakebound.proving.automation.facts import Effort, Fact, Proof, instance, proved
 from mistakebound.proving.automation.polynomials import Polynomial, has_sums, is_arithmetic
 
 if TYPE_CHECKING:
     from mistakebound.proving.automation.context import Context
 
-COMPARE: dict[str, Callable[[object, object], bool]] = {
-    **{"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge},  # type: ignore[dict-item]
-    **{"=": operator.eq, "distinct": operator.ne},
-}
-FIRST_DIGITS = 4  # of a constant such as ln(2), until a goal needs more
+_FIRST_DIGITS = 4  # of a constant such as ln(2), until a goal needs more
 _LARGEST_POWER = 8  # that is written as a product
 _ONE = Fraction(1)
+_MEANINGS = {ln: library.ln_signs, exp: exp_positive, sqrt: library.sqrt_means, floor: floor_means}
 
 
 class Rewriter:
@@ -57,28 +54,28 @@ class Rewriter:
             return None if first is None else self.truth(args[1 if first else 2])
         if op in ("=", "distinct"):
             second = self.truth(args[1])
-            return None if first is None or second is None else COMPARE[str(op)](first, second)
-        first = not first if op == "=>" and first is not None else first
-        decisive = op != "and"
+            return None if first is None or second is None else COMPARISONS[str(op)](first, second)
+        if op == "=>" and first is not None:  # a => b is (not a) or b
+            first = not first
+        decisive = op != "and"  # the value of one side that settles the whole
         if first is decisive or (second := self.truth(args[1])) is decisive:
             return decisive
         return None if first is None or second is None else not decisive
 
     def _compared(self, comparison: Term) -> bool | None:
-        gap, holds = (
-            self.normal(comparison.args[0] - comparison.args[1]),
-            COMPARE[str(comparison.op)],
-        )
+        """By the signs that the cases leave possible for the difference of its two sides."""
+        gap = self.normal(comparison.args[0] - comparison.args[1])
+        holds = COMPARISONS[str(comparison.op)]
         if (number := ring.as_number(gap)) is not None:
             return holds(number, 0)
         if self._is_comparing:  # the cases have conditions of their own
             return None
         signs, self._is_comparing = {-1, 0, 1}, True
         for case, is_true in self.context.cases.items():
-            if case.op in COMPARE and case.args[0].sort == REAL and not has_sums(case):
+            if case.op in COMPARISONS and case.args[0].sort == REAL and not has_sums(case):
                 its = self.normal(case.args[0] - case.args[1])
-                if flip := (its == gap) - (its == ring.opposite(gap)):
-                    signs = {s for s in signs if COMPARE[str(case.op)](flip * s, 0) == is_true}
+                if flip := (its == gap) - (its == ring.opposite(gap)):  # 1, -1, or 0 if unrelated
+                    signs = {s for s in signs if COMPARISONS[str(case.op)](flip * s, 0) == is_true}
         self._is_comparing = False
         outcomes = {holds(sign, 0) for sign in signs}
         return outcomes.pop() if len(outcomes) == 1 else None
@@ -128,6 +125,7 @@ class Rewriter:
         return self._equations[atom]
 
     def _shared(self, atom: Term) -> Fact | None:
+        """The equation from a coarser context, so that its cases do not each prove it again."""
         if not isinstance(atom.op, Function) and atom.op != "/":
             return None
         coarser = self.context.coarser
@@ -141,12 +139,10 @@ class Rewriter:
         if op == "/":
             return [instance(library.inverse, alpha=args[1])]
         if op is ln and args[0].op == "literal" and args[0].value > 0:
-            return [proved(library.ln_enclosure(args[0].value, FIRST_DIGITS))]
+            return [proved(library.ln_enclosure(args[0].value, _FIRST_DIGITS))]
         if op is to_the:
             return [instance(library.to_the_cases, alpha=args[0], beta=args[1])]
-        lemmas = {ln: library.ln_signs, exp: exp_positive, sqrt: library.sqrt_means}
-        lemmas[floor] = floor_means
-        return [instance(lemmas[op], alpha=args[0])] if op in lemmas else []
+        return [instance(_MEANINGS[op], alpha=args[0])] if op in _MEANINGS else []
 
     def _simpler(self, atom: Term) -> Fact | None:
         op, args = atom.op, atom.args
@@ -175,7 +171,7 @@ class Rewriter:
             return None
 
         def by_congruence() -> Proof | None:
-            return joined([self.context.calculate(old == new, Effort.IDENTITY)])
+            return self.context.calculate(old == new, Effort.IDENTITY)
 
         return Fact(function(old) == function(new), by_congruence)
 
