@@ -53,6 +53,14 @@ def test_large_sizes(row, rechecked):
     assert result.grade == ("exact" if is_known else "tested")
 
 
+@pytest.mark.parametrize(
+    ("n", "k", "value"), [(24, 2, 25), pytest.param(64, 3, 48, marks=thorough)]
+)
+def test_the_search_finds_a_last_mistake_that_the_adversary_misses(n, k, value, rechecked):
+    result = rechecked(worst_case("winnow2", n=n, k=k, timeout=NO_LIMIT))
+    assert (result.lower, result.upper) == (value, value)
+
+
 def test_a_potential_costs_no_more_room_at_a_million_variables(rechecked):
     small, large = (worst_case("winnow2", n=n, k=3, engine="potential") for n in (1000, 10**6))
     assert rechecked(large).upper < large.bound.limit

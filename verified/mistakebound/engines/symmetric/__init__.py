@@ -9,6 +9,9 @@ from mistakebound.runtime.limits import Deadline
 from mistakebound_specs.classes import Counting
 from mistakebound_specs.problem import Problem
 
+# A witness is offered after each turn. Turns double, since the end of each reads the whole graph.
+_FIRST_WORK, _DOUBLINGS = 500_000, 6
+
 
 def refusal(problem: Problem) -> str | None:
     if problem.rule is None:
@@ -23,7 +26,7 @@ def run(interval: Interval, deadline: Deadline) -> None:
     for turn in count():
         if interval.decided or search.is_finished:
             break
-        search.advance(500_000 << min(turn, 6))
+        search.advance(_FIRST_WORK << min(turn, _DOUBLINGS))
         interval.report("searching up to symmetry")
     if not interval.decided and not interval.is_refuted:
         interval.notes.append("The search stopped at its limit on states, moves or numbers.")

@@ -1,6 +1,5 @@
 """The search in compiled loops, for a rule that only compares linear functions of its sums."""
 
-import math
 from itertools import pairwise
 from typing import TypeVar
 
@@ -9,31 +8,24 @@ from numpy.typing import NDArray
 
 from mistakebound.engines._rule_ceiling import Ceiling
 from mistakebound.engines._rule_scores import Scored
-from mistakebound.engines.symmetric import kernel, store
-from mistakebound.engines.symmetric.states import (
-    MOST_MOVES,
-    Flow,
-    OutOfReach,
-    Path,
-    Step,
-    first_state,
-    lineage,
-    runs_of,
-    size_of,
-)
+from mistakebound.engines.symmetric import kernel, states, store
+from mistakebound.engines.symmetric.states import MOST_MOVES, Flow, OutOfReach, Path, Step
 from mistakebound.engines.symmetric.store import LOST, START, TO_COME, UNIT, Graph, Ints
 from mistakebound.engines.symmetric.tables import Filler
+from mistakebound.runtime.compiled import compiled
 from mistakebound.runtime.limits import Deadline
 from mistakebound_specs.classes import Counting
 from mistakebound_specs.game import Loss
 from mistakebound_specs.problem import Problem
 
+# The arrays double as they fill, up to about 1 GB together.
 _FIRST_STATES, _MOST_STATES = 2**12, 2**22
 _MOST_NUMBERS, _MOST_EDGES = 2**26, 2**25  # in all the states together
 
 _MOVES_OF_A_STATE = 2**22  # and of one call, which Ctrl-C and the deadline wait for
 _MOVES_IN_A_REQUEST = 500  # what filling in a table is counted as
 
+_state_on_a_loop = compiled(states.state_on_a_loop)
 _Whole = TypeVar("_Whole", np.int32, np.int64)
 
 
@@ -48,12 +40,10 @@ class CompiledSearch:
         self._allowed = self._requests = 0
         self._registers = np.zeros(store.REGISTERS, np.int64)
         self._registers[[store.CURRENT, store.SIGNS_OF]] = -1
-        self._registers[[store.IS_GUIDED, store.HORIZON]] = (
-            self._is_guided,
-            problem.game.rounds or 0,
-        )
+        self._registers[store.IS_GUIDED] = self._is_guided
+        self._registers[store.HORIZON] = problem.game.rounds or 0
         sizes = problem.concept_class.sizes()
-        room = _FIRST_STATES * (1 + len(sizes) // 2048) ** 2
+        room = max(_FIRST_STATES, 2 * len(sizes))  # each size has a first state
         self._graph = Graph(
             registers=self._registers,
             facts=np.zeros((room, store.FACTS), np.int64),
@@ -64,14 +54,14 @@ class CompiledSearch:
             edges=np.zeros((0 if self._is_guided else 16 * room, 2), np.int32),
         )
         for size in sizes:
-            first = np.array(first_state(problem.n, size), np.int32)
+            first = np.array(states.first_state(problem.n, size), np.int32)
             number = store.stored(
                 self._graph, first, len(first), self._first_potential(problem.n, size)
             )
             store.relabel(self._graph, number, 0, -1, 0)
         # With no move allowed yet, these do nothing but compile, if they have to.
         kernel.search(self._graph, self._filler.tables)
-        store.state_on_a_loop(self._facts)
+        self._on_a_loop()
 
     def advance(self, moves: int, lower: Loss, deadline: Deadline) -> None:
         registers = self._registers
@@ -85,7 +75,7 @@ class CompiledSearch:
                 registers[store.ALLOWED] = min(allowed, in_call)
                 status = kernel.search(self._graph, self._filler.tables)
                 if status == kernel.PAUSED:
-                    is_stuck = self._moves_of_current() > _MOVES_OF_A_STATE
+                    is_stuck = states.moves_of(self._current()) > _MOVES_OF_A_STATE
                     if is_stuck or allowed <= in_call:
                         self.is_finished = is_stuck or self._allowed == MOST_MOVES
                         return
@@ -96,7 +86,7 @@ class CompiledSearch:
 
     def path_beyond(self, lower: Loss) -> Path | None:
         facts = self._facts
-        if (entry := store.state_on_a_loop(facts)) >= 0:
+        if (entry := self._on_a_loop()) >= 0:
             stem = self._path(entry, store.FIRST_PARENT, store.FIRST_WAY)
             return stem._replace(loop=self._path(entry, store.PARENT, store.WAY).steps)
         best = int(facts[:, LOST].argmax())
@@ -111,7 +101,7 @@ class CompiledSearch:
 
     def evidence(self, upper: Loss) -> tuple[list[list[int]], list[Loss]]:
         facts, pool, horizon = self._facts, self._graph.pool, self._filler.tables.horizon
-        is_listed = pool[facts[:, START] + 2] < (horizon or 1)
+        is_listed = pool[facts[:, START] + states.PLAYED] < (horizon or 1)
         if self._is_guided:
             is_listed &= self._reach() > int(upper)
         lengths = np.diff(self._graph.facts[: len(facts) + 1, START])
@@ -132,8 +122,11 @@ class CompiledSearch:
         state: list[int] = self._graph.pool[start:end].tolist()
         return state
 
-    def _moves_of_current(self) -> int:
-        return math.prod(c + 1 for c in self._state(self._registers[store.CURRENT])[4::2])
+    def _current(self) -> list[int]:
+        return self._state(self._registers[store.CURRENT])
+
+    def _on_a_loop(self) -> int:
+        return _state_on_a_loop(self._facts[:, store.PARENT].copy())  # type: ignore[arg-type]
 
     def _first_potential(self, n: int, size: int) -> int:
         if not self._is_guided:
@@ -153,9 +146,9 @@ class CompiledSearch:
         elif status == kernel.NEEDS_OUTCOME:
             filler.fill_outcome(first, second)
         elif status == kernel.NEEDS_VOTES:
-            filler.fill_votes(self._state(registers[store.CURRENT]))
+            filler.fill_votes(self._current())
         elif status == kernel.NEEDS_SIGNS:
-            filler.fill_signs(self._state(registers[store.CURRENT]))
+            filler.fill_signs(self._current())
             registers[store.SIGNS_OF] = registers[store.CURRENT]
         elif status == kernel.FULL:
             self._grow()
@@ -163,8 +156,8 @@ class CompiledSearch:
             self.is_finished = True
 
     def _grow(self) -> None:
-        graph, (states, queued) = self._graph, self._registers[[store.STATES, store.QUEUED]]
-        if states + 2 > len(graph.facts):
+        graph, (stored, queued) = self._graph, self._registers[[store.STATES, store.QUEUED]]
+        if stored + 2 > len(graph.facts):
             facts = _doubled(graph.facts, _MOST_STATES)
             self._graph = graph._replace(
                 facts=facts, slots=np.full(2 * len(graph.slots), -1, np.int32)
@@ -178,20 +171,25 @@ class CompiledSearch:
             self._graph = graph._replace(pool=_doubled(graph.pool, _MOST_NUMBERS))
 
     def _path(self, end: int, parent: int, way: int) -> Path:
+        """`parent` and `way` are the columns to follow."""
         facts = self._facts
-        line = facts[lineage(end, lambda number: int(facts[number, parent]))][:, [parent, way]]
-        steps = [self._step(self._state(p), *divmod(w, 2)) for p, w in line.tolist() if p >= 0]
-        return Path(size_of(self._state(end)), steps)
+        line = states.lineage(end, lambda number: int(facts[number, parent]))
+        steps = [
+            self._step(self._state(before), *divmod(taken, 2))
+            for before, taken in facts[line][:, [parent, way]].tolist()
+            if before >= 0
+        ]
+        return Path(states.size_of(self._state(end)), steps)
 
     def _step(self, state: list[int], move: int, y: int) -> Step:
         digits = []
-        for _, count in runs_of(state):
+        for _, count in states.runs_of(state):
             move, digit = divmod(move, count + 1)
             digits.append(digit)
         moved = self._filler.tables.moved[self._filler.effect_of(state, digits, y)]
         flows = [
             Flow(run, on, *(2 * row + run % 2 for row in moved[run // 2].tolist()))
-            for run, on in zip(state[3::2], digits, strict=True)
+            for run, on in zip(state[states.RUN :: 2], digits, strict=True)
         ]
         return Step(y, flows)
 

@@ -10,18 +10,8 @@ from itertools import chain, product
 from typing import NamedTuple
 
 from mistakebound.engines._rule_ceiling import Ceiling
-from mistakebound.engines.symmetric.states import (
-    MOST_PLAYED_MOVES,
-    Flow,
-    Numbered,
-    OutOfReach,
-    Path,
-    Step,
-    first_state,
-    lineage,
-    runs_of,
-    size_of,
-)
+from mistakebound.engines.symmetric import states
+from mistakebound.engines.symmetric.states import PLAYED, RUN, Flow, Numbered, Path, Step
 from mistakebound.runtime.limits import Deadline
 from mistakebound_specs.classes import Counting
 from mistakebound_specs.expressions.operations import bits
@@ -30,7 +20,7 @@ from mistakebound_specs.learners.rule_rounds import Cell, Rounds
 from mistakebound_specs.problem import Problem
 
 _GRID = 10**12  # an expected loss that is not attained is rounded up to this
-_CLOSE_ENOUGH = Fraction(1, 10**11)
+_CLOSE_ENOUGH = Fraction(1, 10**11)  # of an expected loss, which may only tend to its supremum
 _MOVES_OF_A_STATE = 10_000  # more would take over a second, and the next state has more again
 # The bits of an expected loss, without a horizon and with one. Without, little more is to be had.
 _LONGEST_LOSS = 2000, 200_000
@@ -66,35 +56,34 @@ class PlainSearch:
         # One state of the learner comes up in many positions of a game.
         self._edges = lru_cache(2**14)(self._work_out_edges)
         for size in reversed(self._class.sizes()):
-            self._arrive(first_state(problem.n, size), 0, (-1, Step(0, ())))
+            self._arrive(states.first_state(problem.n, size), 0, (-1, Step(0, ())))
 
     def advance(self, moves: int, lower: Loss, deadline: Deadline) -> None:
         self._floor = max(self._floor, lower)
-        self._allowed = min(self._allowed + moves, MOST_PLAYED_MOVES)
+        self._allowed = min(self._allowed + moves, states.MOST_PLAYED_MOVES)
         try:
             while self._queue:
                 if (number := self._queue[0][1]) not in self._open:
                     heapq.heappop(self._queue)
                     continue
-                count = math.prod(count + 1 for count in self._states[number][4::2])
+                count = states.moves_of(self._states[number])
                 is_long = bits(self._lost[number]) > _LONGEST_LOSS[self._game.rounds is not None]
                 if count > _MOVES_OF_A_STATE or is_long or self._is_beaten(number):
                     break
                 if self._moves + count > self._allowed:
-                    self.is_finished = self._allowed == MOST_PLAYED_MOVES
+                    self.is_finished = self._allowed == states.MOST_PLAYED_MOVES
                     return
                 deadline.check()
                 self._moves += count
                 self._expand(number)
-        except OutOfReach:
+        except states.OutOfReach:
             pass
         self.is_finished = True
 
     def path_beyond(self, lower: Loss) -> Path | None:
-        if (entry := self._on_a_loop()) is not None:
-            return self._path(entry, self._first_way)._replace(
-                loop=self._path(entry, self._best_way).steps
-            )
+        if (entry := states.state_on_a_loop([parent for parent, _ in self._best_way])) >= 0:
+            stem = self._path(entry, self._first_way)
+            return stem._replace(loop=self._path(entry, self._best_way).steps)
         best = max(range(len(self._lost)), key=self._lost.__getitem__)
         return self._path(best, self._best_way) if self._lost[best] > lower else None
 
@@ -110,15 +99,15 @@ class PlainSearch:
         listed = [
             number
             for number, state in enumerate(self._states)
-            if state[2] != self._game.rounds
+            if state[PLAYED] != self._game.rounds
             and (self._ceiling is None or self._reach(number) > upper)
         ]
         return [list(self._states[i]) for i in listed], [self._lost[i] for i in listed]
 
     def _expand(self, number: int) -> None:
         state, lost = self._states[number], self._lost[number]
-        (scalars, wrong, played), has_horizon = state[:3], self._game.rounds is not None
-        edges = self._edges(scalars, state[3:], wrong < self._game.m)
+        (scalars, wrong, played), has_horizon = state[:RUN], self._game.rounds is not None
+        edges = self._edges(scalars, state[RUN:], wrong < self._game.m)
         self._open.remove(heapq.heappop(self._queue)[1])
         for edge in edges:
             after = edge.scalars, wrong + edge.is_wrong, played + has_horizon, *edge.runs
@@ -137,14 +126,17 @@ class PlainSearch:
         else:
             return
         self._floor = max(self._floor, lost)
-        if state[2] != self._game.rounds:
+        if state[PLAYED] != self._game.rounds:
             self._open.add(number)
             turn = self._moves if self._ceiling is None else -lost - self._to_come[number]
             heapq.heappush(self._queue, (turn, number))
 
     def _work_out_edges(self, scalars: int, flat: State, may_lie: bool) -> list[_Edge]:
         """The ways on that differ, without those that change nothing and cost nothing."""
-        edges = {edge[:4]: edge for edge in self._play(scalars, runs_of((0, 0, 0, *flat)), may_lie)}
+        edges = {
+            edge[:4]: edge
+            for edge in self._play(scalars, states.runs_of((0, 0, 0, *flat)), may_lie)
+        }
         return [e for e in edges.values() if (e.loss, e.scalars, e.runs) != (0, scalars, flat)]
 
     def _play(self, scalars: int, runs: list[tuple[int, int]], may_lie: bool) -> Iterator[_Edge]:
@@ -178,8 +170,8 @@ class PlainSearch:
     def _potential(self, state: State) -> Loss:
         if self._ceiling is None:
             return 0
-        (scalars, wrong, played), horizon = state[:3], self._game.rounds
-        runs = [(run % 2, self.rows.rows[run // 2], count) for run, count in runs_of(state)]
+        (scalars, wrong, played), horizon = state[:RUN], self._game.rounds
+        runs = [(run % 2, self.rows.rows[run // 2], count) for run, count in states.runs_of(state)]
         left = Game(self._game.m - wrong, horizon and horizon - played)
         return self._ceiling.at(runs, self.scalars.rows[scalars], left)
 
@@ -192,17 +184,8 @@ class PlainSearch:
         slack = _CLOSE_ENOUGH if self._game.rounds is None else 0
         return self._ceiling is not None and self._reach(number) <= self._floor + slack
 
-    def _on_a_loop(self) -> int | None:
-        """A label rises only strictly, so best ways that form a cycle have a loss on it."""
-        walked = [-1] * len(self._states)
-        for start in range(len(walked)):
-            number = start
-            while number >= 0 and walked[number] < 0:
-                walked[number], number = start, self._best_way[number][0]
-            if number >= 0 and walked[number] == start:
-                return number
-        return None
-
     def _path(self, end: int, ways: list[tuple[int, Step]]) -> Path:
-        line = lineage(end, lambda number: ways[number][0])
-        return Path(size_of(self._states[end]), [ways[i][1] for i in line if ways[i][0] >= 0])
+        line = states.lineage(end, lambda number: ways[number][0])
+        return Path(
+            states.size_of(self._states[end]), [ways[i][1] for i in line if ways[i][0] >= 0]
+        )

@@ -20,7 +20,7 @@ from mistakebound_specs.wording import plural
 
 # Work is counted in moves of the compiled search, of which a core tries some 10 million a second.
 PLAIN_MOVE = 2000
-_CHEAP_WORK = 2 * 10**6
+_CHEAP_WORK = 2 * 10**6  # a graph that took no more than this is quick to recheck too
 _SURELY_SMALL = 10**4  # states, which are not worth measuring
 
 
@@ -53,7 +53,7 @@ class Searching:
             search = self._search = self._search or self._started()
             moves = work // PLAIN_MOVE if self._is_plain else work
             search.advance(moves, interval.lower, self._deadline)
-        except Unsuited:
+        except Unsuited:  # the rule does not fit the tables after all, so it starts again
             self._search, self._is_plain = None, True
             self.advance(work)
             return

@@ -6,11 +6,13 @@ numbered 2 * (the number of its row) + (1 in the target). A state is
     scalars, wrong labels told, rounds played, run, count, run, count, ...
 
 A search labels each state with the most that the learner has lost on the way there, and expands
-it again whenever that label rises. Given a potential, it takes the state with the largest label
-plus potential first, so that each is expanded once and the first in the queue bounds the worst
-case. It drops a state that cannot beat the best witness. Without one, it goes breadth first.
+it again whenever that label rises. Without a potential it goes breadth first. With one it is
+*guided*: a state's *reach* is its label plus the potential, and the largest reach comes first. So
+each state is expanded once, and the first in the queue bounds the worst case. A state that cannot
+beat the best witness is dropped.
 """
 
+import math
 from collections.abc import Callable, Sequence
 from typing import NamedTuple, Protocol
 
@@ -21,11 +23,13 @@ from mistakebound_specs.game import Loss
 from mistakebound_specs.learners.rule_rounds import Row
 
 State = Sequence[int]
+SHARED, WRONG, PLAYED, RUN, COUNT = range(5)  # places in a state, with the scalars first
 
-# A search stops about where its certificate could no longer be rechecked.
+# A search stops about where its certificate could no longer be rechecked. The checker takes a few
+# steps for a move of a rule that only compares sums, and hundreds if it must play the formulas.
 MOST_MOVES = MAX_STEPS // 5
 MOST_PLAYED_MOVES = MAX_STEPS // 500
-MOST_BYTES = MAX_BYTES * 9 // 10
+MOST_BYTES = MAX_BYTES * 9 // 10  # the rest of a certificate is for the witness
 
 _LONG_NUMBER, _STEADY_GROWTH = 1000, 100  # bits
 
@@ -42,7 +46,11 @@ class Numbered:
         self._numbers = {first: 0}
 
     def number(self, row: Row, came_from: int) -> int:
-        """Numbers that grow steadily end the search, well before they would be the rule's fault."""
+        """Raises OutOfReach once numbers have grown long by small steps.
+
+        The language refuses very long numbers as a fault of the rule. But any rule that halves a
+        weight gets there in the end, and that is only a limit of the search.
+        """
         if row not in self._numbers:
             length, before = (max(map(bits, r), default=0) for r in (row, self.rows[came_from]))
             if _LONG_NUMBER < length < before + _STEADY_GROWTH:
@@ -91,15 +99,33 @@ class Search(Protocol):
 
 
 def runs_of(state: State) -> list[tuple[int, int]]:
-    return list(zip(state[3::2], state[4::2], strict=True))
+    return list(zip(state[RUN::2], state[COUNT::2], strict=True))
 
 
 def size_of(state: State) -> int:
     return sum(count for run, count in runs_of(state) if run % 2)
 
 
+def moves_of(state: State) -> int:
+    return math.prod(count + 1 for count in state[COUNT::2])
+
+
 def first_state(n: int, size: int) -> tuple[int, ...]:
-    return (0, 0, 0, *[0, n - size] * (size < n), *[1, size] * (size > 0))
+    outside, inside = (0, n - size) if size < n else (), (1, size) if size else ()
+    return (0, 0, 0, *outside, *inside)
+
+
+def state_on_a_loop(parents: Sequence[int]) -> int:
+    """A label rises only strictly, so parents that form a cycle have a loss on it. Or else -1."""
+    walked = [-1] * len(parents)  # the start from which each state was first met
+    for start in range(len(parents)):
+        state = start
+        while state >= 0 and walked[state] < 0:
+            walked[state] = start
+            state = parents[state]
+        if state >= 0 and walked[state] == start:
+            return state
+    return -1
 
 
 def lineage(state: int, parent: Callable[[int], int]) -> list[int]:

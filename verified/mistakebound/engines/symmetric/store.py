@@ -5,19 +5,27 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from mistakebound.runtime.compiled import compiled, compiled_lean, signed
+from mistakebound.engines.symmetric.states import COUNT, PLAYED
+from mistakebound.runtime.compiled import compiled_lean, signed
 
 Ints = NDArray[np.int64]
 
 UNIT = 2**24  # a potential is held as a whole number of these parts of a mistake
 
-# The registers. FLOOR is the loss of a known witness.
-STATES, QUEUED, EDGES, CURRENT, MOVES, ALLOWED, FLOOR, IS_GUIDED, HORIZON, SIGNS_OF = range(10)
-ASKED, REGISTERS = 10, 13
+# The registers.
+STATES, QUEUED, EDGES = range(3)  # how many are stored
+CURRENT = 3  # the state that is being expanded, or -1
+MOVES, ALLOWED = 4, 5  # tried so far, and the most before a pause
+FLOOR = 6  # the loss of a known witness
+IS_GUIDED, HORIZON = 7, 8
+SIGNS_OF = 9  # the state for which `Tables.signs` is filled in
+ASKED, REGISTERS = 10, 13  # the last three say which entry of a table is missing
+
 # The columns of `Graph.facts`. A way is 2 * (the number of a move) + the label.
-START, LOST, TO_COME, IS_OPEN, PARENT, WAY, FIRST_PARENT, FIRST_WAY, FIRST_EDGE, EDGE_COUNT = range(
-    10
-)
+START, LOST, TO_COME, IS_OPEN = range(4)  # its place in the pool, its label, and the potential
+PARENT, WAY = 4, 5  # by which it got its label
+FIRST_PARENT, FIRST_WAY = 6, 7  # by which it was found: unlike those, these form no cycle
+FIRST_EDGE, EDGE_COUNT = 8, 9  # the count is -1 unless its edges are kept
 FACTS = 10
 
 
@@ -62,13 +70,25 @@ def relabel(graph: Graph, state: int, lost: int, parent: int, way: int) -> None:
         facts[state, FIRST_PARENT], facts[state, FIRST_WAY] = parent, way
     facts[state, LOST], facts[state, PARENT], facts[state, WAY] = lost, parent, way
     registers[FLOOR] = max(registers[FLOOR], lost)
-    if registers[HORIZON] > 0 and graph.pool[facts[state, START] + 2] == registers[HORIZON]:
+    if registers[HORIZON] > 0 and graph.pool[facts[state, START] + PLAYED] == registers[HORIZON]:
         return
     if registers[IS_GUIDED]:
-        _push(graph.queue, registers, lost * UNIT + facts[state, TO_COME], state)
+        # Mistakes are whole, so only the whole part of a reach counts. Among equals, states with
+        # few moves come first: they are quick to expand, and often lead to a worst case.
+        reach, moves = lost + facts[state, TO_COME] // UNIT, min(moves_at(graph, state), UNIT - 1)
+        _push(graph.queue, registers, reach * UNIT - int(moves), state)
     elif not facts[state, IS_OPEN] or state == parent:
         _push(graph.queue, registers, -registers[MOVES], state)
     facts[state, IS_OPEN] = 1
+
+
+@compiled_lean
+def moves_at(graph: Graph, state: int) -> float:
+    """How many moves a state has. It is a float, since it may not fit in a word."""
+    moves = 1.0
+    for place in range(graph.facts[state, START] + COUNT, graph.facts[state + 1, START], 2):
+        moves *= graph.pool[place] + 1
+    return moves
 
 
 @compiled_lean
@@ -81,24 +101,11 @@ def fill_slots(graph: Graph) -> None:
         slots[slot] = state
 
 
-@compiled
-def state_on_a_loop(facts: Ints) -> int:
-    """A label rises only strictly, so parents that form a cycle have a loss on it. Or else -1."""
-    walked = np.full(len(facts), -1, np.int64)
-    for start in range(len(facts)):
-        state = start
-        while state >= 0 and walked[state] < 0:
-            walked[state] = start
-            state = facts[state, PARENT]
-        if state >= 0 and walked[state] == start:
-            return state
-    return -1
-
-
 @compiled_lean
 def is_at(
     pool: NDArray[np.int32], start: int, end: int, state: NDArray[np.int32], length: int
 ) -> bool:
+    """Whether pool[start:end] is state[:length]."""
     place = 0
     while place < length == end - start and pool[start + place] == state[place]:
         place += 1

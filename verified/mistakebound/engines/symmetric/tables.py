@@ -5,10 +5,10 @@ from collections.abc import Hashable, Sequence
 
 import numpy as np
 
-from mistakebound.engines._rule_ceiling import Ceiling
+from mistakebound.engines._rule_ceiling import SCALARS, Ceiling
 from mistakebound.engines._rule_scores import Scored, Unsuited
-from mistakebound.engines.symmetric.kernel import LARGEST, UNDEFINED, UNKNOWN, Tables
-from mistakebound.engines.symmetric.states import Numbered, State, runs_of
+from mistakebound.engines.symmetric.kernel import EFFECT, LARGEST, UNDEFINED, UNKNOWN, Tables
+from mistakebound.engines.symmetric.states import RUN, SHARED, Numbered, State, moves_of, runs_of
 from mistakebound.engines.symmetric.store import UNIT, Ints
 from mistakebound_specs.classes import Counting
 from mistakebound_specs.errors import BadInput
@@ -17,7 +17,7 @@ from mistakebound_specs.expressions.operations import bits
 from mistakebound_specs.problem import Problem
 
 _MOST_ENTRIES = 2**24  # in one table
-_WORD = 62  # bits
+_WORD = 62  # bits: a fraction that is longer stays out of the tables
 
 
 class Filler:
@@ -59,19 +59,19 @@ class Filler:
         self._make_room()
 
     def fill_votes(self, state: State) -> None:
-        tables, view = self.tables, state[0] * self.tables.votes_vary
-        for score, offset in enumerate(self._offsets(state[0])):
-            tables.offsets[state[0], score] = _pair(offset)
-        for row in {run // 2 for run in state[3::2]}:
+        tables, view = self.tables, state[SHARED] * self.tables.votes_vary
+        for score, offset in enumerate(self._offsets(state[SHARED])):
+            tables.offsets[state[SHARED], score] = _pair(offset)
+        for row in {run // 2 for run in state[RUN::2]}:
             for x in (0, 1):
                 if (view, row, x) not in self._votes or UNKNOWN in tables.votes[view, row, x, :, 1]:
                     tables.votes[view, row, x] = list(map(_pair, self._vote(view, row, x)))
 
     def fill_signs(self, state: State) -> None:
         """The signs of the scores after every move, where their numbers do not fit in a word."""
-        view, runs = state[0] * self.tables.votes_vary, runs_of(state)
-        codes = np.zeros(math.prod(count + 1 for _, count in runs), np.int64)
-        for score, offset in enumerate(self._offsets(state[0])):
+        view, runs = state[SHARED] * self.tables.votes_vary, runs_of(state)
+        codes = np.zeros(moves_of(state), np.int64)
+        for score, offset in enumerate(self._offsets(state[SHARED])):
             votes = [[self._vote(view, run // 2, x)[score] for x in (0, 1)] for run, _ in runs]
             scale = math.lcm(offset.denominator, *(v.denominator for pair in votes for v in pair))
             totals = [int(offset * scale)]
@@ -91,9 +91,8 @@ class Filler:
         values |= named
         row = tuple(update.rational(values) for update in scored.scalar_updates)
         read = tuple(map(values.get, self._updates_read))
-        if (effect := self._effects.setdefault(read, len(self._effects))) == len(
-            self._effect_values
-        ):
+        effect = self._effects.setdefault(read, len(self._effects))
+        if effect == len(self._effect_values):
             self._effect_values.append(values)
         outcome = guess != y, self.scalars.number(row, scalars), effect
         self._make_room()
@@ -113,13 +112,14 @@ class Filler:
         self.tables.moved[effect, row, x] = number
 
     def effect_of(self, state: State, on: Sequence[int], y: int) -> int:
-        view, code = state[0] * self.tables.votes_vary, 0
-        for score, total in enumerate(self._offsets(state[0])):
+        """For a move that the search has tried: `on` is how many of each run are on."""
+        view, code = state[SHARED] * self.tables.votes_vary, 0
+        for score, total in enumerate(self._offsets(state[SHARED])):
             for (run, count), j in zip(runs_of(state), on, strict=True):
                 total += (count - j) * self._vote(view, run // 2, 0)[score]
                 total += j * self._vote(view, run // 2, 1)[score]
             code = 3 * code + (total >= 0) + (total > 0)
-        return int(self.tables.outcomes[state[0], 2 * code + y, 2])
+        return int(self.tables.outcomes[state[SHARED], 2 * code + y, EFFECT])
 
     def _named(self, scalars: int) -> dict[str, object]:
         return dict(zip(self._scored.rounds.scalars, self.scalars.rows[scalars], strict=True))
@@ -141,11 +141,11 @@ class Filler:
             raise Unsuited("a score is not always a fraction") from None
 
     def _make_room(self) -> None:
+        """Grow the tables, and enter the potential's shares for the new rows and scalars."""
         tables, rows, scalars = self.tables, len(self.rows.rows), len(self.scalars.rows)
         effects = len(self._effects)
-        if (rows, scalars) == (self._rows_shared, self._scalars_shared) and effects <= len(
-            tables.moved
-        ):
+        has_new = (rows, scalars) != (self._rows_shared, self._scalars_shared)
+        if not has_new and effects <= len(tables.moved):
             return
         self.tables = tables = tables._replace(
             votes=_grown(tables.votes, scalars * tables.votes_vary, rows),
@@ -158,15 +158,17 @@ class Filler:
         for run in range(2 * self._rows_shared, 2 * rows):
             self._share(tables.shares[run], run % 2, self.rows.rows[run // 2])
         for number in range(self._scalars_shared, scalars):
-            self._share(tables.scalar_shares[number], 2, self.scalars.rows[number])
+            self._share(tables.scalar_shares[number], SCALARS, self.scalars.rows[number])
         self._rows_shared, self._scalars_shared = rows, scalars
 
     def _share(self, entry: Ints, role: int, row: tuple[Rational, ...]) -> None:
         for group, potential in enumerate(self._potentials):
             parts = [self._parts(share, self._n) for share in potential.shares(role, row)]
+            # Only the largest piece counts, so repeating one fills up the entry harmlessly.
             entry[group] = parts + parts[-1:] * (entry.shape[1] - len(parts))
 
     def _parts(self, value: Rational, times: int) -> int:
+        """Rounded up. The search adds a few such terms, each up to this many times."""
         if abs(parts := math.ceil(value * UNIT)) * (times + 1) > LARGEST / 8:
             raise Unsuited("its potential is too large for a word")
         return parts

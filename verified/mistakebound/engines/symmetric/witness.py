@@ -16,7 +16,7 @@ def witness_of(problem: Problem, path: Path) -> Witness:
     assert isinstance(problem.concept_class, Counting)
     moves: list[Move] = []
     run_of = (1,) * path.size + (0,) * (problem.n - path.size)
-    seen: dict[tuple[int, ...], int] = {}
+    seen: dict[tuple[int, ...], int] = {}  # each variable's run as a lap began, and the round
     steps = path.steps
     while run_of not in seen and len(moves) + len(steps) <= MAX_ROUNDS:
         if steps is path.loop:
