@@ -2,6 +2,9 @@
 
 A `Match` is one game in progress. A `Player` chooses its moves in a `Style`, by one of the tactics
 in `boundary`, `line` and `sampling`. `hunt` searches over styles, targets and earlier games.
+
+The counts and chances in this package are heuristics. They decide how good a witness is, and never
+whether it is true, since each is replayed. Judge a change by `python benchmarks adversaries`.
 """
 
 from mistakebound.adversaries.hunting import hunt

@@ -2,6 +2,7 @@
 
 from collections.abc import Generator, Hashable, Iterator
 from random import Random
+from typing import NamedTuple
 
 from mistakebound.adversaries.player import Player
 from mistakebound.adversaries.styles import Style
@@ -10,7 +11,12 @@ from mistakebound_specs.game import Loss, Move
 
 _MISTAKES_BUILT, _VARIANTS_ASKED = 2, 12  # for each game in the beam, and for each such mistake
 
-Child = tuple[Loss, int, Player, Move]  # its total and its spread, its parent, and the last move
+
+class _Child(NamedTuple):
+    total: Loss
+    spread: int  # the sum of the squared pulls
+    parent: Player
+    move: Move
 
 
 def beam(
@@ -24,7 +30,7 @@ def beam(
     only_free = chance.random() < 0.5
     alive, best = [start], start.match
     while alive and len(alive[0].match.moves) < rounds:
-        children: dict[Hashable, Child] = {}
+        children: dict[Hashable, _Child] = {}
         for player in alive:
             for _ in range(_MISTAKES_BUILT):
                 if (move := player.move(usual.nudged(chance))) is None:
@@ -32,14 +38,15 @@ def beam(
                 children.update(_children(player, move, only_free))
                 yield None
         alive = []
-        for *_, parent, move in sorted(children.values(), key=lambda child: child[:2])[-width:]:
-            alive.append(child := parent.fork())
-            child.play(*move)
+        ranked = sorted(children.values(), key=lambda child: (child.total, child.spread))
+        for kept in ranked[-width:]:
+            alive.append(child := kept.parent.fork())
+            child.play(*kept.move)
             best = child.match if child.match.total > best.total else best
     return best.moves
 
 
-def _children(player: Player, move: Move, only_free: bool) -> Iterator[tuple[Hashable, Child]]:
+def _children(player: Player, move: Move, only_free: bool) -> Iterator[tuple[Hashable, _Child]]:
     """After this move or one like it. Games that differ only by a renaming get the same name."""
     match, boundary, (x, y) = player.match, player.boundary, move
     assert boundary is not None
@@ -48,5 +55,5 @@ def _children(player: Player, move: Move, only_free: bool) -> Iterator[tuple[Has
     for variant in (vector, *boundary.variants(vector, y, _VARIANTS_ASKED)):
         if (lost := match.ask(variant, y)) and match.target(x := from_vector(variant)) == truth:
             spread, kind = boundary.outlook(variant, y, only_free=only_free)
-            child = match.total + lost, spread, player, (x, y)
-            yield (kind, wrong_labels, child[0]), child
+            child = _Child(match.total + lost, spread, player, (x, y))
+            yield (kind, wrong_labels, child.total), child

@@ -14,6 +14,7 @@ from random import Random
 import numpy as np
 from numpy.typing import NDArray
 
+from mistakebound.adversaries.line import gallop
 from mistakebound.adversaries.match import Match
 from mistakebound.adversaries.styles import Approach
 from mistakebound.adversaries.targets import literals_of
@@ -22,15 +23,21 @@ from mistakebound.learners.interface import Vector, from_vector
 Errs = Callable[[Vector], bool]
 Indices = NDArray[np.intp]
 
+# A *pattern* is a setting of the target's own variables. There can be too many to try them all.
 _ALL_PATTERNS_UP_TO = 4  # literals
-_MOST_LITERALS_ALONE = 64
-_MOST_PATTERNS_TRIED = 6
-_MOST_DIFFERENCES = 12
+_MOST_LITERALS_ALONE = 64  # beyond that, these many get patterns that single them out
+_MOST_PATTERNS_TRIED = 6  # in one round
+_MOST_DIFFERENCES = 12  # flips towards an earlier example that may fail before it gives up
+_DRAWS_FOR_A_VARIANT = 6  # drawing one is far cheaper than asking the learner about it
 
 
 class Ledger:
     """What each variable has been through in the rounds that were lost. Nothing is read from the
-    learner: the history is only a guess at which variables it now trusts."""
+    learner: the history is only a guess at which variables it now trusts.
+
+    A variable's *pull* is how often it was on in false negatives, less how often in false
+    positives. For the Perceptron, that is its weight.
+    """
 
     def __init__(self, n: int) -> None:
         self._on = np.zeros((2, n), np.int64)  # how often it was on, under each label
@@ -51,6 +58,7 @@ class Ledger:
         np.maximum(self._last_on, x * self._rounds, out=self._last_on)
 
     def anchor(self, which: str, y: int) -> Vector | None:
+        """The earlier mistake that `Approach.anchor` names, if there is one."""
         return self._latest.get({"same": y, "other": 1 - y}.get(which, which))
 
     def growth(self, x: Vector, y: int) -> int:
@@ -69,11 +77,11 @@ class Ledger:
                 return raised + lowered
             case "raised":
                 return raised
-            case "lowered":
+            case "lowered":  # one lowering outweighs any number of raisings
                 return raised - lowered * (self._rounds + 1)
             case "age":
                 return self._last_on
-        return np.zeros_like(raised)
+        return np.zeros_like(raised)  # "random"
 
 
 class Boundary:
@@ -105,6 +113,7 @@ class Boundary:
         keys = standing[free] if (y == 1) == approach.helpful_first else -standing[free]
         ranking = keys.argsort(kind="stable")
         order, keys = free[ranking], keys[ranking]
+        # How many to switch on at first: all, none, as many as last time, or those that help.
         middle = [int(keys.searchsorted(0, side)) for side in ("left", "right")]
         ends = [len(order), 0] if approach.dense else [0, len(order)]
         starts = list(dict.fromkeys([ends[0], self._last_count[y], *middle, ends[1]]))
@@ -141,11 +150,12 @@ class Boundary:
         """x with a few free variables flipped, in ways that change the spread but little."""
         if not len(self._free):
             return np.empty((0, len(x)), np.int64)
-        tries = 6 * count
+        tries = _DRAWS_FOR_A_VARIANT * count
         chosen = self._free[self._shuffler.integers(len(self._free), size=(3, tries))]
         chosen[2, ::2] = chosen[1, ::2]  # so half of them flip two, and half three
         flips = np.zeros((tries, len(x)), np.int64)
         flips[np.arange(tries), chosen] = 1
+        # What each set of flips adds to the sum of the squared pulls after this mistake.
         gains = flips @ ((1 + 2 * (2 * y - 1) * self.ledger.standing("pull")) * (1 - 2 * x))
         variants: Vector = x ^ flips[np.abs(gains - 1).argsort(kind="stable")[:count]]
         return variants
@@ -163,6 +173,7 @@ class Boundary:
         return x & ~self._own_mask | self._chance.choice(settings) if settings else x
 
     def _bases(self, truth: int, approach: Approach) -> Iterator[Vector]:
+        """Examples with this label and no free variable on, in the order of the approach."""
         patterns = self._patterns[truth]
         if len(patterns) > 1:
             held = patterns == self._wanted
@@ -239,13 +250,13 @@ def _drawn_to(errs: Errs, x: Vector, differing: Indices) -> Vector:
 
 
 def _farthest(errs: Errs, x: Vector, variables: Indices) -> tuple[Vector, int]:
-    """Flip a first part of the variables, as long as keeps the mistake. Steps double and then
-    halve, so the cost is the logarithm of the distance gone."""
-    good, bad, step = 0, len(variables) + 1, 1
-    while good + 1 < bad:
-        trial = min(good + step, (good + bad) // 2)
-        if errs(further := _flipped(x, variables[good:trial])):
-            x, good, step = further, trial, 4 * step
-        else:
-            bad = trial
-    return x, good
+    """Flip as long a first part of the variables as keeps the mistake, and say how many."""
+
+    def can_go(here: int, there: int) -> bool:
+        nonlocal x
+        if is_mistake := errs(further := _flipped(x, variables[here:there])):
+            x = further
+        return is_mistake
+
+    flips = gallop(len(variables), can_go)
+    return x, flips

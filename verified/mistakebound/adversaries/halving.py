@@ -29,12 +29,14 @@ def thrifty_mistakes(
     """
     total, played, was_tie, replay_seconds = weights.total, 0, False, 0.0
     while (goal := min(wanted, weights.mistakes_left(total))) > 0:
-        # A round may use up its share of the weight that the goal does not need.
-        enough = -1 - (math.log2(total) - math.log2(weights.least) - goal) / (2 * goal)
+        # A mistake halves the weight. Of the bits to spare, a round may waste half its share.
+        spare_bits = math.log2(total) - math.log2(weights.least) - goal
+        enough = -1 - spare_bits / (2 * goal)  # log2 of the part of the weight to keep
         kept, best, vote_seconds = 0, 0, 0.0
         for sample in range(samples):
             if deadline.remaining() <= replay_seconds:
                 raise OutOfTime
+            # Cheap examples may all be alike, so the later half of the samples is uniform.
             cheap = weights.cheap_example(played, chance) if sample < samples // 2 else None
             x, started = cheap or chance.getrandbits(problem.n), time.monotonic()
             if was_tie and dot(target, x) == problem.tie:

@@ -20,12 +20,13 @@ from mistakebound_specs.errors import MistakeboundError
 from mistakebound_specs.game import Witness
 from mistakebound_specs.problem import Problem
 
-CALLS_PER_ITEM = 256
-_TARGETS_COMPARED = 4
-_SCOUTED_FIRST = 10  # games, in each climb
+_CALLS_PER_ITEM = 256  # a few milliseconds, for a quick learner
+_TARGETS_COMPARED = 4  # in choosing one with many variables
+_SCOUTED_FIRST = 10  # games in random styles, so that a climb has something to vary
 _STALE_AFTER = 300  # games without a gain, in the first climb. Later climbs wait longer.
 _BEAM_UP_TO_N = 256  # it holds many copies of the learner at once
-_BEAM_ROUNDS = 768  # its width times its length
+_BEAM_ROUNDS = 768  # its width times its length, so that one costs about the same in any game
+_WIDEST_BEAM = 24
 
 Change = Callable[[], Work[None]]
 
@@ -51,7 +52,7 @@ def hunt(
         asked_copies, climb = arena.asks_copies, _Climb(arena, referee, targets, chance, opening)
         try:
             for found in climb.run(_STALE_AFTER * number):
-                if found is not None or arena.calls - paid >= CALLS_PER_ITEM:
+                if found is not None or arena.calls - paid >= _CALLS_PER_ITEM:
                     paid = arena.calls
                     yield found
                 if arena.asks_copies != asked_copies:  # what the climb has seen may be false
@@ -76,6 +77,7 @@ class _Climb:
         self._opening = opening
         self._settings = settings_for(arena.problem)
         self._new_styles = chain(openings(chance), map(Style.draw, repeat(chance)))
+        # The best game that was played in one style from the start, and the best of all.
         self._champion = self._best = Plan("", [], [], -1)
         self._gains = 0
 
@@ -132,9 +134,11 @@ class _Climb:
         place = chance.randint(0, len(best.moves))
         if len(best.moves) < _BEAM_ROUNDS // 8 and chance.random() < 0.5:
             place = 0  # a short game can be searched whole
-        width = max(2, _BEAM_ROUNDS // max(len(best.moves), 32) // chance.choice([1, 2, 2, 4]))
+        widest = min(_BEAM_ROUNDS // max(len(best.moves), 1), _WIDEST_BEAM)
+        width = max(2, widest // chance.choice([1, 2, 2, 4]))
         usual = chance.choice([self._champion.styles[0], next(openings(chance))])
         start = yield from self._referee.opened(best.target, best.moves[:place])
+        # The learner may err for ever, and a beam must end.
         rounds = min(2 * len(best.moves) + 1, self._referee.longest)
         moves = yield from beam(start, usual, chance, width=width, rounds=rounds)
         yield from self._try(Plan(best.target, moves, [*best.styles_before(place), usual]))

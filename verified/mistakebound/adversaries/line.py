@@ -6,8 +6,8 @@ from random import Random
 
 from mistakebound_specs.game import Move
 
-_RECENT = 4
-_MOST_GAPS = 16
+# The latest points to look beside, and to look between. Each costs questions in every round.
+_RECENT, _MOST_GAPS = 4, 16
 
 
 def landmarks(moves: list[Move], n: int, chance: Random) -> Iterator[int]:
@@ -23,11 +23,20 @@ def landmarks(moves: list[Move], n: int, chance: Random) -> Iterator[int]:
 def edge(errs: Callable[[int], bool], x: int, end: int) -> int:
     """From the mistake x towards `end`, a mistake whose next point is none."""
     direction = 1 if end > x else -1
-    good, bad, step = 0, abs(end - x) + 1, 1
+    distance = gallop(abs(end - x), lambda _, trial: errs(x + direction * trial))
+    return x + direction * distance
+
+
+def gallop(most: int, can_go: Callable[[int, int], bool]) -> int:
+    """How far one gets from 0, where `can_go(here, there)` tries a step.
+
+    Steps grow fourfold and then halve, so the cost is the logarithm of the distance gone.
+    """
+    good, bad, step = 0, most + 1, 1
     while good + 1 < bad:
         trial = min(good + step, (good + bad) // 2)
-        if errs(x + direction * trial):
+        if can_go(good, trial):
             good, step = trial, 4 * step
         else:
             bad = trial
-    return x + direction * good
+    return good

@@ -12,9 +12,9 @@ from mistakebound_specs.game import Move
 Key = Callable[[OnlineLearner], Hashable]
 Loop = tuple[list[Move], int]  # moves, and the first of those that repeat
 
-_RECENT = (1, 2, 4, 16)
-_MOST_LITERALS_VARIED = 4
-_LAPS = 32
+_RECENT = (1, 2, 4, 16)  # how many of a game's last examples are repeated, in turn
+_MOST_LITERALS_VARIED = 4  # every setting of them is shown
+_LAPS = 32  # weights that moved one way need some rounds to settle into a cycle
 
 
 def find_loop(arena: Arena, key: Key, target: str, moves: list[Move]) -> Loop | None:

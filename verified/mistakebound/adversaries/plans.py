@@ -14,8 +14,8 @@ from mistakebound_specs.checker.limits import MAX_BYTES, MAX_ROUNDS
 from mistakebound_specs.game import Loss, Move, Round, Witness
 from mistakebound_specs.problem import Problem
 
-_FIRST_CHECKPOINT = 32  # rounds
-_LOOPS_SOUGHT_UP_TO = 2**12
+_FIRST_CHECKPOINT = 32  # rounds. Checkpoints double, so that their replays cost little.
+_LOOPS_SOUGHT_UP_TO = 2**12  # rounds. Looking takes a key of the learner's state in every one.
 _LONGEST_FRACTION = 12_000  # bits: a certificate cannot hold a total that is much longer
 
 Outcome = TypeVar("Outcome")
@@ -24,8 +24,9 @@ Work = Generator[Witness | None, None, Outcome]  # pauses after each round, and 
 
 def rounds_stored(problem: Problem) -> int:
     """The most rounds that fit in a certificate which can still be rechecked."""
+    # A round takes a byte for each bit, and up to 64 for its label, prediction and layout.
     width = 64 + (0 if problem.concept_class.over_points else problem.n)
-    return MAX_BYTES * 15 // 16 // width
+    return MAX_BYTES * 15 // 16 // width  # a sixteenth is left for the other fields
 
 
 def longest_game(problem: Problem) -> int:

@@ -13,7 +13,8 @@ from mistakebound.learners.interface import Vector, VotingLearner, from_vector
 from mistakebound_specs.game import Loss, Move
 
 _SMALL_DOMAIN = 64  # every example is tried before giving up
-_SAMPLES, _MISTAKES_COMPARED = 96, 24
+_SAMPLES, _HASTY_SAMPLES = 96, 4  # examples asked about in a round, and in one of waiting
+_MISTAKES_COMPARED = 24  # by the stingy tactic
 _LEAST_LOSS = 1e-10  # a learner that gives chances can lose less and less for ever
 
 
@@ -58,17 +59,17 @@ class Player:
         lies = [False] if not match.game.m else [False, True]
         if match.game.m and self._chance.random() < style.lying:
             lies.reverse()
-        # While waiting, the full search is only made at ever longer intervals.
+        # While waiting, the full search is only made after 0, 1, 2, 4, ... rounds, and at the end.
         is_thorough = waited & (waited - 1) == 0 or waited >= style.patience
         for lie in lies:
-            found = self._in_style(style, lie, samples=_SAMPLES if is_thorough else 4)
+            found = self._in_style(style, lie, samples=_SAMPLES if is_thorough else _HASTY_SAMPLES)
             if found is None and is_thorough:
                 found = self._first_mistake(self._last_resorts(lie), lie)
             if found is not None:
                 is_idle = style.idling and self._chance.random() < style.idling
                 return self._filler(style) if is_idle else found
             if self._runner_up is not None and self._runner_up[0] >= self._enough / 4:
-                break
+                break  # a fair loss is to be had, so the other kind of label is not tried
         if self._runner_up is not None:
             _, vector, y = self._runner_up
             return self._example(vector), y
@@ -159,7 +160,7 @@ class Player:
     def _both_labels(self, examples: Iterator[int], boundary: Boundary) -> Iterator[int]:
         """A long conjunction is almost never true by chance, so some examples are made to fit."""
         for x in examples:
-            truth = self._chance.randrange(4)
+            truth = self._chance.randrange(4)  # 2 and 3 leave it as it is
             yield x if truth > 1 else boundary.with_label(x, truth)
 
     def _last_resorts(self, lie: bool) -> Iterator[int]:

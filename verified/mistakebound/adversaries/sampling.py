@@ -10,7 +10,8 @@ from mistakebound.learners.interface import VotingLearner
 from mistakebound_specs.classes import ConceptClass
 from mistakebound_specs.game import Concept
 
-_MOST_RIVALS, _RIVALS_ASKED = 5000, 256
+_MOST_RIVALS, _RIVALS_ASKED = 5000, 256  # all are updated each round, and a sample judges a move
+_RIVALS_IN_A_CALL = 16  # asking these is counted as one call of the learner
 
 
 def scattered(n: int, chance: Random) -> Iterator[int]:
@@ -73,12 +74,12 @@ class Rivals:
             return max(votes[y], 0) / max(sum(votes), 1)
         self._catch_up()
         asked = self._alive[:_RIVALS_ASKED]
-        match.arena.calls += len(asked) // 16
+        match.arena.calls += len(asked) // _RIVALS_IN_A_CALL
         return sum(member(x) == y for member, _ in asked) / max(len(asked), 1)
 
     def _catch_up(self) -> None:
         for x, y in self._match.moves[self._seen :]:
-            self._match.arena.calls += len(self._alive) // 16
+            self._match.arena.calls += len(self._alive) // _RIVALS_IN_A_CALL
             charged = ((member, lives - (member(x) != y)) for member, lives in self._alive)
             self._alive = [(member, lives) for member, lives in charged if lives >= 0]
         self._seen = len(self._match.moves)

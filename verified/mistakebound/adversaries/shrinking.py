@@ -80,11 +80,10 @@ class _Shrinker:
         run = len(self.rounds)
         while run:
             first = 0
-            while dropped := set(
-                [place for place, r in enumerate(self.rounds) if not is_needed(r)][first:][:run]
-            ):
+            while dropped := set(self._spare_places(is_needed)[first : first + run]):
                 moves = [move for place, move in enumerate(self._moves()) if place not in dropped]
-                first += 0 if self._accepts(moves) else run
+                if not self._accepts(moves):
+                    first += run
             run //= 2
 
     def clear_bits(self) -> None:
@@ -100,6 +99,9 @@ class _Shrinker:
         for place in reversed(range(len(self.rounds))):
             for i in used:
                 self._clear(1 << i, [place])
+
+    def _spare_places(self, is_needed: Callable[[Round], bool]) -> list[int]:
+        return [place for place, r in enumerate(self.rounds) if not is_needed(r)]
 
     def _clear(self, mask: int, places: Iterable[int]) -> None:
         moves, is_changed = self._moves(), False

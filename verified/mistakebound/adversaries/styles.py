@@ -30,7 +30,7 @@ def _drawn(setting: Any, chance: Random) -> Any:
 
 @dataclass(frozen=True)
 class Approach(_Settings):
-    """How to build a mistake with one label. `boundary.Ledger` explains the orders."""
+    """How to build a mistake with one label. `boundary.Ledger.standing` has the orders."""
 
     order: str = _one_of(*["pull"] * 6, "uses", "raised", "lowered", "lowered", "age", "random")
     # Whether the variables that favour the mistake are switched on first.
@@ -91,16 +91,25 @@ def settings_for(problem: Problem) -> list[str]:
     """The settings that matter in this game, each as often as it is worth changing."""
     names = ["tactic", "first", "first", "shuffled", "patience", "idling", "filler"]
     names += ["for_0", "for_1"] * 5
-    return (
-        names
-        + ["lying"] * 2 * (problem.game.m > 0)
-        + ["enough"] * 3 * problem.learner.gives_chances
-    )
+    if problem.game.m:
+        names += ["lying"] * 2
+    if problem.learner.gives_chances:
+        names += ["enough"] * 3
+    return names
 
 
 def openings(chance: Random) -> Iterator[Style]:
     """The pure styles, which are tried first in case there is time for only a few games."""
-    dense = Approach("pull", True, True, True, True, "none", "few", "even")
+    dense = Approach(
+        order="pull",
+        helpful_first=True,
+        dense=True,
+        tight=True,
+        settles=True,
+        anchor="none",
+        literals="few",
+        turns="even",
+    )
     sparse = replace(dense, dense=False, settles=False)
     near = replace(sparse, anchor="last", literals="any")
     for tactic, first, for_0, for_1 in (

@@ -12,7 +12,7 @@ from mistakebound_specs.classes import BUILT_IN_CLASSES, ConceptClass
 from mistakebound_specs.parities import to_bits
 from mistakebound_specs.problem import Problem
 
-_FLIPS_TRIED = 2048
+_FLIPS_TRIED = 2048  # for each target, though at least 8 examples are tried at any n
 
 
 def target_sampler(problem: Problem, deadline: Deadline) -> Callable[[Random], str]:

@@ -10,7 +10,6 @@ from mistakebound.problems.replay import build, replay
 from mistakebound.results.interval import Interval
 from mistakebound.results.result import UpperBound
 from mistakebound.runtime.limits import Deadline
-from mistakebound_specs.learners.parity_priors import ParityPrior
 from mistakebound_specs.parities import to_bits
 from mistakebound_specs.problem import Problem
 
@@ -21,11 +20,6 @@ def refuse_horizon(problem: Problem) -> str | None:
 
 def refuse_other_learners(problem: Problem) -> str | None:
     return "it is for the parity learners" if problem.prior is None else refuse_horizon(problem)
-
-
-def prior_of(problem: Problem) -> ParityPrior:
-    assert problem.prior is not None, "engines for parities are only given parity learners"
-    return problem.prior
 
 
 def open_with_prior(interval: Interval, deadline: Deadline) -> Weights:

@@ -20,6 +20,7 @@ Runs = Sequence[tuple[int, Row, int]]  # a role, a row, and how many variables
 
 
 def log2_above(value: Rational, parts: int = _LOG_PARTS) -> Rational:
+    """A multiple of 1/parts that is at least log2(value). The 1e-15 covers the floats' errors."""
     top, bottom = math.log2(value.numerator), math.log2(value.denominator)
     if value.numerator.bit_count() == value.denominator.bit_count() == 1:
         return round(top - bottom)
@@ -147,6 +148,7 @@ class Ceiling:
         return [each for each in self.potentials if isinstance(each, SumPotential)]
 
     def group(self, size: int) -> int:
+        """Which potential is for targets of this size."""
         return sum(size < each.sizes[0] for each in self.potentials[:-1])
 
     def at(self, runs: Runs, scalars: Row, left: Game) -> Rational:

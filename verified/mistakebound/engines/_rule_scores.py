@@ -14,7 +14,9 @@ from mistakebound_specs.expressions.syntax import names_in
 from mistakebound_specs.learners.rule_rounds import Part, Rounds, Row
 
 _COMPARISONS = ("<", "<=", ">", ">=", "==", "!=")
-_MOST_SCORES = 6  # a move has one of 3 signs for each
+_CONNECTIVES = ("and", "or", "not")
+_TRUTHS = _COMPARISONS + _CONNECTIVES
+_MOST_SCORES = 6  # each has one of 3 signs, and the tables have an entry for every combination
 
 
 class Unsuited(Exception):
@@ -75,12 +77,7 @@ class Scored:
 
     def _rewritten(self, formula: Formula, *, is_condition: bool) -> Formula:
         def condition(term: Term) -> Term:
-            is_truth = isinstance(term, Apply) and term.operator in (
-                *_COMPARISONS,
-                "and",
-                "or",
-                "not",
-            )
+            is_truth = isinstance(term, Apply) and term.operator in _TRUTHS
             needs_sign = not is_truth and self._is_shared(term)
             return rewrite(Apply("!=", (term, 0)) if needs_sign else term)
 
@@ -93,7 +90,7 @@ class Scored:
             if operator in _COMPARISONS and self._is_shared(term):
                 a, b = operands
                 return compared(operator, a if b == 0 else Apply("-", (a, b)))
-            if operator in ("and", "or", "not"):
+            if operator in _CONNECTIVES:
                 return Apply(operator, tuple(map(condition, operands)))
             if operator == "if":
                 return Apply(operator, (condition(operands[0]), *map(rewrite, operands[1:])))
@@ -125,7 +122,7 @@ class Scored:
                 return Apply(">=", (a, 0)), a, Apply("neg", (a,))
             case Apply("min" | "max" as extreme, (a, b)):
                 return Apply("<=" if extreme == "min" else ">=", (a, b)), a, b
-            case Apply(operator, _) if operator in (*_COMPARISONS, "and", "or", "not"):
+            case Apply(operator, _) if operator in _TRUTHS:
                 return term, 1, 0
         for place, operand in enumerate(term.operands):
             if (fork := self._fork(operand)) is not None:
@@ -149,6 +146,7 @@ def _has_sum(term: Term) -> bool:
 
 
 def _vote_and_offset(term: Term) -> tuple[Term, Term]:
+    """The term as sum(vote) + offset."""
     if not _has_sum(term):
         return 0, term
     match term:
@@ -166,6 +164,7 @@ def _vote_and_offset(term: Term) -> tuple[Term, Term]:
 
 
 def _tellings(term: Term) -> Iterator[dict[str, int]]:
+    """Every setting of the label and the guess, as far as the term names them."""
     names = sorted({"y", "guess"}.intersection(names_in(term)))
     for bits in product((0, 1), repeat=len(names)):
         yield dict(zip(names, bits, strict=True))

@@ -15,13 +15,24 @@ from mistakebound_specs.game import Loss
 
 _TINY_N, _TINY_WORK = 4, 300 * PLAIN_MOVE  # quicker than loading numba
 _SMALL_N, _SMALL_WORK = 16, 10**6  # quicker than finding a potential
-_FIRST_WORK, _FIRST_ITEMS, _DOUBLINGS = 250_000, 16, 5
+# In each turn: the moves of a search, and the adversary's items. The last turn repeats. After the
+# first two the search takes most of the time, since it alone can lower the upper bound.
+_TURNS = (
+    (250_000, 16),
+    (2_000_000, 32),
+    (16_000_000, 64),
+    (32_000_000, 128),
+    (64_000_000, 256),
+    (128_000_000, 512),
+)
+_ITEMS_BEFORE_IMPROVING = 16  # a richer potential is slow to find, and a witness may spare it
 # Doubling a guided search lowers its bound by about one mistake, so it closes no wider gap.
 _WIDEST_GAP = 10
 _NEGLIGIBLE = Fraction(1, 10**10)  # a gap that is left where no sequence attains the worst case
 # Once a bound is known to hold or to fail, only the exact value is at stake. The user's own bound
 # gets a few seconds more, and a published one, which nobody asked about, up to about half a minute.
-_TURNS_FOR_OWN_BOUND, _TURNS_FOR_PUBLISHED, _PATIENCE = 3, 8, 5
+_TURNS_FOR_OWN_BOUND, _TURNS_FOR_PUBLISHED = 3, 8
+_TURNS_BEFORE_STUCK = 5  # earlier ones are so short that two without a gain mean little
 
 
 def run(interval: Interval, deadline: Deadline) -> None:
@@ -35,13 +46,14 @@ def run(interval: Interval, deadline: Deadline) -> None:
         finder = Finder(interval, deadline)
         finder.find()
         try:
-            walk.advance(_FIRST_ITEMS)
+            walk.advance(_ITEMS_BEFORE_IMPROVING)
             if not interval.is_refuted:
                 finder.improve()
             ceiling = finder.ceiling
-            guided = [] if ceiling is None else [Searching(interval, deadline, ceiling)]
-            # A potential that is not a sum guides only the plain search, which is far slower.
-            _take_turns(interval, walk, guided + [blind] * (ceiling is None or not ceiling.sums))
+            searches = [] if ceiling is None else [Searching(interval, deadline, ceiling)]
+            if ceiling is None or not ceiling.sums:  # only a sum can guide the compiled search
+                searches.append(blind)
+            _take_turns(interval, walk, searches)
         finally:
             finder.note_failure()
     walk.advance(0)  # it shortens a counterexample
@@ -53,16 +65,16 @@ def _take_turns(interval: Interval, walk: Walk, searches: list[Searching]) -> No
     while not interval.decided:
         interval.report("searching")
         turn = len(lowers)
-        length = 2 ** min(turn, _DOUBLINGS)
-        hopeful = [search for search in searches if turn == 0 or _gap(interval) <= _WIDEST_GAP]
+        moves, items = _TURNS[min(turn, len(_TURNS) - 1)]
+        hopeful = searches if turn == 0 or _gap(interval) <= _WIDEST_GAP else []
         for search in hopeful:
-            search.advance(_FIRST_WORK * length * min(4**turn, 16) // len(searches) ** 2)
-        is_walked_out = walk.advance(_FIRST_ITEMS * length)
+            search.advance(moves // len(searches) ** 2)
+        is_walked_out = walk.advance(items)
         lowers.append(interval.lower)
         is_searched_out = all(search.is_finished for search in hopeful)
-        if (is_walked_out and is_searched_out) or _has_had_enough(
-            interval, lowers, is_searched_out
-        ):
+        if is_walked_out and is_searched_out:
+            return
+        if _has_had_enough(interval, lowers, is_searched_out):
             return
 
 
@@ -70,17 +82,20 @@ def _gap(interval: Interval) -> Loss:
     """How far the upper bound must fall to decide something, or 0 if there is none yet."""
     if interval.upper is None:
         return 0
-    limit = interval.bound.limit if interval.bound else 0
-    return interval.upper.value - max(interval.lower, limit * (limit < interval.upper.value))
+    bound, upper = interval.bound, interval.upper.value
+    if bound is not None and interval.lower < bound.limit < upper:
+        return upper - bound.limit
+    return upper - interval.lower
 
 
 def _has_had_enough(interval: Interval, lowers: list[Loss], is_searched_out: bool) -> bool:
     bound, turns = interval.bound, len(lowers)
     if interval.upper is not None and interval.upper.value - interval.lower < _NEGLIGIBLE:
         return True
-    is_stuck = is_searched_out and turns >= _PATIENCE and lowers[-1] - lowers[-3] < _NEGLIGIBLE
+    has_stalled = turns >= _TURNS_BEFORE_STUCK and lowers[-1] - lowers[-3] < _NEGLIGIBLE
+    is_stuck = is_searched_out and has_stalled
     if bound is None:  # an expected loss seldom attains its worst case, however long one looks
         return is_stuck and interval.problem.learner.gives_chances
-    if interval.result("").verdict == "undecided":
+    if interval.verdict == "undecided":
         return False
     return is_stuck or turns >= (_TURNS_FOR_PUBLISHED if bound.published else _TURNS_FOR_OWN_BOUND)

@@ -5,7 +5,7 @@ from mistakebound.results.interval import Interval
 from mistakebound.runtime.limits import Deadline
 from mistakebound_specs.problem import Problem
 
-_QUICK_ATTEMPTS = 8
+_QUICK_ATTEMPTS = 8  # the upper bound may not be attained, which only a complete search can show
 
 
 def refusal(problem: Problem) -> str | None:

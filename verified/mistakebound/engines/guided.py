@@ -11,6 +11,7 @@ from mistakebound.results.interval import Interval
 from mistakebound.runtime.limits import Deadline, OutOfTime
 from mistakebound_specs.parities import to_bits
 
+# For each round. Few samples mostly suffice, so they start few and grow by half with each attempt.
 _FIRST_SAMPLES, _MOST_SAMPLES = 32, 4096
 
 refusal = refuse_other_learners
@@ -22,7 +23,8 @@ def run(interval: Interval, deadline: Deadline, *, attempts: int | None = None) 
     if not (weights := open_with_prior(interval, deadline)).least:
         return  # a target that the prior misses has decided it
     assert interval.upper is not None
-    for attempt in islice(count(), attempts):
+    samples: float = _FIRST_SAMPLES
+    for _ in islice(count(), attempts):
         target, learner = weights.lightest_target(chance), build(problem)
         assert isinstance(learner, VotingLearner)
         mistakes = thrifty_mistakes(
@@ -31,7 +33,7 @@ def run(interval: Interval, deadline: Deadline, *, attempts: int | None = None) 
             weights,
             target,
             wanted=int(interval.upper.value),
-            samples=min(round(_FIRST_SAMPLES * 1.5 ** min(attempt, 20)), _MOST_SAMPLES),
+            samples=round(samples),
             chance=chance,
             deadline=deadline,
         )
@@ -41,7 +43,7 @@ def run(interval: Interval, deadline: Deadline, *, attempts: int | None = None) 
             for x in mistakes:
                 examples.append(x)
                 interval.report(f"guided search is at mistake {len(examples)}")
-        except OutOfTime:
+        except OutOfTime:  # it comes early enough to replay what was found
             is_late = True
         if len(examples) > interval.lower:
             interval.offer(replay(problem, to_bits(target, problem.n), examples))
@@ -49,3 +51,4 @@ def run(interval: Interval, deadline: Deadline, *, attempts: int | None = None) 
             return
         if is_late:
             raise OutOfTime
+        samples = min(1.5 * samples, _MOST_SAMPLES)

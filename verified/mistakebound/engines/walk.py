@@ -21,7 +21,7 @@ def refusal(problem: Problem) -> str | None:
 
 def run(interval: Interval, deadline: Deadline) -> None:
     if refuse_other_learners(interval.problem) is None:
-        open_with_prior(interval, deadline)  # an upper bound for nothing, at which to stop
+        open_with_prior(interval, deadline)  # a cheap upper bound, at which to stop
     watch = watch_of(interval.problem)
     key = None if watch is None else lambda learner: watch.key(learner.inner)
     walk = Walk(interval, deadline, key=key)
@@ -42,6 +42,7 @@ class Walk:
     ) -> None:
         problem = interval.problem
         self._interval, self._deadline = interval, deadline
+        self._longest = longest_game(problem)
         self._fresh = fresh or partial(build, problem)
         if key is None and problem.rule is not None:
             key = RunningRule.state_key  # type: ignore[assignment]
@@ -55,13 +56,17 @@ class Walk:
         )
 
     def advance(self, items: int) -> bool:
-        """Do this much of `hunt`'s work. Return whether nothing is left to look for."""
+        """Do this much of `hunt`'s work. Return whether nothing is left to look for.
+
+        If the bound is refuted, it also shortens the counterexample, even when `items` is 0.
+        """
         for _ in range(items):
             if self._is_over():
                 break
             if (witness := next(self._found)) is not None:
                 self._interval.offer(witness)
-                if self._longest <= witness.mistakes != self._interval.problem.game.rounds:
+                horizon = self._interval.problem.game.rounds
+                if witness.mistakes >= self._longest and self._longest != horizon:
                     self._interval.notes.append("The witness is as long as a certificate can hold.")
         if self._interval.is_refuted and self._interval.counterexample is None:
             self._shrink()
@@ -70,10 +75,6 @@ class Walk:
     def _is_over(self) -> bool:
         interval = self._interval
         return interval.decided or interval.is_refuted or interval.lower >= self._longest
-
-    @property
-    def _longest(self) -> int:
-        return longest_game(self._interval.problem)
 
     def _shrink(self) -> None:
         interval = self._interval

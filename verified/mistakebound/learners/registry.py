@@ -10,6 +10,8 @@ from mistakebound_specs.learners.rule_rounds import Rounds
 from mistakebound_specs.parities import half
 from mistakebound_specs.problem import Problem
 
+_BYTES_FOR_A_VARIABLE = 100  # about a dozen arrays of n words, for examples and positions
+
 
 def running_learner(problem: Problem) -> OnlineLearner:
     """A fresh one, for any learner but a user's program."""
@@ -40,9 +42,9 @@ def needed_bytes(problem: Problem) -> int:
             from mistakebound.learners.parity.family import layout  # loads numba
 
             trees = layout(family.blocks, family.sets)[1]
-            return sum(tree.bytes() + 100 * problem.n for tree in trees)
+            return sum(tree.bytes() + _BYTES_FOR_A_VARIABLE * problem.n for tree in trees)
         case None:
-            return 100 * problem.n
+            return _BYTES_FOR_A_VARIABLE * problem.n
         case prior:
             return cover_bytes(*_as_cover(prior))
 

@@ -67,13 +67,15 @@ class RunningRule:
         return tuple(self._rows), self._row_of.tobytes(), self._scalars
 
     def __getattr__(self, name: str) -> Any:
-        rounds = None if name.startswith("_") else self._rounds
-        if rounds is not None and name in rounds.weights:
+        if name.startswith("_"):  # copy and pickle ask for these before there is a `_rounds`
+            raise AttributeError(name)
+        rounds = self._rounds
+        if name in rounds.weights:
             place = rounds.weights.index(name)
             return np.array([row[place] for row in self._rows], object)[self._row_of]
-        if rounds is not None and name in rounds.scalars:
+        if name in rounds.scalars:
             return self._scalars[rounds.scalars.index(name)]
-        if rounds is not None and name in rounds.values:
+        if name in rounds.values:
             return rounds.values[name]
         raise AttributeError(f"the rule has no weight, scalar or param {name}")
 

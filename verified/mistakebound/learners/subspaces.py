@@ -40,6 +40,7 @@ def subspaces(sets: Callable[..., Sets] | Sets) -> "Recipe":
     """
     if callable(sets):
         return Recipe(sets)
+    # An iterator can be read only once, and the family may be read at several sizes.
     listed = [list(s) if iter(s) is s else s for s in _checked_sets(sets, "subspaces")]
     return Recipe(lambda: listed)
 
@@ -69,8 +70,8 @@ class Recipe(Definition):
     def require_defined(self, concept_class: ConceptClass, values: Values) -> None:
         needs.parities(self.name, concept_class)
         needs.true_labels(self.name, values)
-        for name in sorted(self.defaults.keys() & {"m", "rounds"}):
-            raise BadInput(f"{name} belongs to the game: rename that argument of {self.name}")
+        if taken := self.defaults.keys() & {"m", "rounds"}:
+            raise BadInput(f"{min(taken)} belongs to the game: rename that argument of {self.name}")
 
     def start(self, concept_class: ConceptClass, values: Values) -> Learner:
         raise BadInput(f"{self.name} has no family until it is given a size")

@@ -18,7 +18,7 @@ from mistakebound_specs.parities import blocks
 from mistakebound_specs.problem import Problem
 
 _WORK_BETWEEN_LOOKS = 10**7  # at the deadline
-_LARGE_BLOCK = 32
+_LARGE_BLOCK = 32  # variables. Smaller ones are quick to clear whatever the examples.
 _ONES_IN_A_BLOCK = 16  # or more, so that every variable is still met many times
 
 
@@ -35,14 +35,14 @@ class Weights:
     blocks: Sequence[Sequence[int]]
     choices: Sequence[Sequence[int]] = ()
 
-    def lightest_target(self, generator: Random) -> int:
+    def lightest_target(self, chance: Random) -> int:
         if self.choices:
-            chosen = generator.choice(self.choices)
+            chosen = chance.choice(self.choices)
         else:
-            chosen = generator.sample(range(len(self.blocks)), self.k)
-        return sum(1 << generator.choice(self.blocks[b]) for b in chosen)
+            chosen = chance.sample(range(len(self.blocks)), self.k)
+        return sum(1 << chance.choice(self.blocks[b]) for b in chosen)
 
-    def cheap_example(self, played: int, generator: Random) -> int | None:
+    def cheap_example(self, played: int, chance: Random) -> int | None:
         """Where blocks are large: an example that is likely to halve every space in this round.
 
         Most of the work of a vote, and of a recheck, is clearing a set's first block. So the first
@@ -53,8 +53,9 @@ class Weights:
             return None
         if played < size:
             return sum(1 << block[played] for block in self.blocks)
+        # Each further random mask halves the ones that are left.
         n, thinnings = sum(map(len, self.blocks)), (size // _ONES_IN_A_BLOCK).bit_length() - 1
-        return reduce(and_, (generator.getrandbits(n) for _ in range(max(thinnings, 1))))
+        return reduce(and_, (chance.getrandbits(n) for _ in range(max(thinnings, 1))))
 
     @cached_property
     def _block_size(self) -> int:

@@ -80,7 +80,7 @@ def viable_moves(system: Integers, prior: Integers, k: int, tie: int, need: int)
         flip = system[i] if system[i] & 1 else flip
     moves, found, x = np.empty((2 * len(points), 4), np.int64), 0, 0
     for p in range(1, len(points)):
-        x = (x - free) & free
+        x = (x - free) & free  # the next subset of the free variables
         for y in range(2):
             kept = (total + lead[p] * (1 - 2 * y)) // 2
             # Adding an old example labelled 1 flips the label and keeps the split, so a tie
@@ -88,6 +88,7 @@ def viable_moves(system: Integers, prior: Integers, k: int, tie: int, need: int)
             lost_tie = 2 * kept == total and (y != tie or flip != 0)
             mistake = signed(2 * kept < total or lost_tie)
             left = need - mistake
+            # Each further mistake takes a dimension of the space, and half of the weight.
             if kept == total or 2 << left > len(points) or kept >> left < least:
                 continue
             for g in members[:count]:
@@ -171,7 +172,7 @@ def standardise(
                     tied = i
         if tied < 0:
             break
-        colours[tied] += 1
+        colours[tied] += 1  # single out one of two variables that still look alike
     for i in range(n):
         place, a = 0, block_of[i]
         for j in range(n):

@@ -25,7 +25,7 @@ class TableGame:
                 votes = size - ones.bit_count(), ones.bit_count()
                 for y in (0, 1):
                     mistake = int(2 * votes[y] < size + (self._tie != y))
-                    if votes[y] < size and votes[y] >> (need - mistake):
+                    if votes[y] < size and votes[y] >> (need - mistake):  # the halving bound
                         ranked.append((mistake, votes[y], Move(x, y, mistake)))
             yield from (move for _, _, move in sorted(ranked, reverse=True))
 

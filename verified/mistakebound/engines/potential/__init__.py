@@ -4,11 +4,8 @@ from mistakebound.engines import symmetric
 from mistakebound.engines.potential.finding import Finder
 from mistakebound.results.interval import Interval
 from mistakebound.runtime.limits import Deadline
-from mistakebound_specs.problem import Problem
 
-
-def refusal(problem: Problem) -> str | None:
-    return symmetric.refusal(problem)
+refusal = symmetric.refusal
 
 
 def run(interval: Interval, deadline: Deadline) -> None:

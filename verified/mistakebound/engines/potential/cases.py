@@ -11,14 +11,14 @@ from functools import cache, partial
 from itertools import combinations, pairwise, product
 from typing import NamedTuple
 
-from mistakebound.engines._rule_ceiling import SCALARS
+from mistakebound.engines._rule_ceiling import OTHER, SCALARS
 from mistakebound.engines._rule_scores import Score, Scored, Unsuited
 from mistakebound_specs.errors import BadInput
 from mistakebound_specs.expressions import Rational
 from mistakebound_specs.learners.rule_rounds import Rounds, Row
 
 FAR = 2**400  # stands for infinity
-_MOST_CASES = 300
+_MOST_CASES = 300  # for one label and guess. Each adds its own inequalities to the programme.
 
 # A function of a role, a row and the bit x. The scalars count as one more variable, with x = 0.
 Vote = Callable[[int, Row, int], Rational]
@@ -26,6 +26,7 @@ Update = Callable[[int, Row, int], Row]
 
 
 def is_far(value: Rational) -> bool:
+    """Whether it came from FAR, which a rule's arithmetic may have scaled down."""
     return not -(2**200) <= value <= 2**200
 
 
@@ -66,6 +67,7 @@ def cases_of(rounds: Rounds) -> list[Case]:
 
 
 def _cases(scored: Scored, y: int, guess: int) -> list[Case]:
+    """Scores that are linear in one another share an axis, which their roots cut into bands."""
     probes, told = list(_probes(scored.rounds)), {"y": y, "guess": guess}
     axes: list[Axis] = []
     crossings: dict[int, tuple[int, Rational, Rational]] = {}  # score = slope * (axis - root)
@@ -75,7 +77,8 @@ def _cases(scored: Scored, y: int, guess: int) -> list[Case]:
             lines = ((i, _line(each, axis, probes)) for i, each in enumerate(axes))
             parallel = next(((i, *line) for i, line in lines if line), None)
             crossings[place] = parallel or (len(axes), 1, 0)
-            axes += [axis] * (parallel is None)
+            if parallel is None:
+                axes.append(axis)
     roots = [{root for i, _, root in crossings.values() if i == a} for a in range(len(axes))]
     cells = list(product(*(_bands(sorted(each)) for each in roots)))
     if len(cells) > _MOST_CASES:
@@ -85,9 +88,8 @@ def _cases(scored: Scored, y: int, guess: int) -> list[Case]:
         signs = [0] * len(scored.scores)
         for place, (axis_number, slope, root) in crossings.items():
             band = bands[axis_number]
-            signs[place] = ((band.low > (root, 0)) - (band.high < (root, 0))) * (
-                1 if slope > 0 else -1
-            )
+            side = (band.low > (root, 0)) - (band.high < (root, 0))
+            signs[place] = side if slope > 0 else -side
         played = scored.play(signs, y, {})
         if played.guess == guess:
             update = cache(partial(_update, scored, played.values))
@@ -111,8 +113,8 @@ def _update(scored: Scored, values: dict[str, object], role: int, row: Row, x: i
 
 
 def _probes(rounds: Rounds) -> Iterator[tuple[int, Row, int]]:
-    """The first probe is the first scalars."""
-    for role, first in ((SCALARS, rounds.first_scalars), (0, rounds.first_weights)):
+    """The first rows, and some shifted near, far and below. The first scalars come first."""
+    for role, first in ((SCALARS, rounds.first_scalars), (OTHER, rounds.first_weights)):
         shifted = [
             tuple(w + (i + 1) * by for i, w in enumerate(first)) for by in (0, 1, 7, -3, 1000)
         ]

@@ -21,9 +21,11 @@ from mistakebound_specs.expressions import Rational
 from mistakebound_specs.expressions.operations import bits
 from mistakebound_specs.learners.rule_rounds import Rounds, Row
 
-_MOST_ROWS = 96
-_LONGEST_NUMBER, _LONGEST_SAMPLE = 1000, 64  # bits
-_MOST_RANGES, _MOST_PASSES = 4, 40
+# Each listed row adds inequalities to the programme. With more rows, or with numbers of more bits,
+# the weights get ranges. Only the short rows are then kept, as samples.
+_MOST_ROWS, _LONGEST_NUMBER, _LONGEST_SAMPLE = 96, 1000, 64
+_MOST_RANGES = 4  # each one doubles the corners of a box
+_MOST_PASSES = 40  # ranges that still widen after these are taken never to settle
 
 Kind = tuple[int, int]  # a role, and the bit x
 Box = tuple[tuple[Rational, Rational], ...]  # the two ends of each weight
@@ -74,10 +76,13 @@ class Narrowed:
 
     def __init__(self, case: Case, settings: list[Setting], reaches: list[Reach], n: int) -> None:
         self.case, self.settings, self._reaches = case, settings, reaches
-        self.kinds = [(SCALARS, 0)]
-        self.kinds += [(OTHER, 0), (OTHER, 1)] * any(s.size < n for s in settings)
-        self.kinds += [(TARGET, 0)] * any(s.on < s.size for s in settings)
-        self.kinds += [(TARGET, 1)] * any(s.on > 0 for s in settings)
+        self.kinds = [(SCALARS, 0)]  # those that some setting has
+        if any(s.size < n for s in settings):
+            self.kinds += [(OTHER, 0), (OTHER, 1)]
+        if any(s.on < s.size for s in settings):
+            self.kinds.append((TARGET, 0))
+        if any(s.on > 0 for s in settings):
+            self.kinds.append((TARGET, 1))
         self.bands: list[Band] = []  # of each score, on its grid
         self._allowed: list[Band] = []  # for one variable's vote
         for axis, band in zip(case.axes, case.bands, strict=True):
@@ -172,7 +177,8 @@ def _settings(
     concept_class: Counting, sizes: Sequence[int], y: int, may_lie: bool
 ) -> Iterator[Setting]:
     """A drop is linear in the size and in how many are on, so the outermost settings suffice."""
-    for size, truth in product(sorted({*sizes[:3], *sizes[-3:]}), (y, 1 - y)[: 1 + may_lie]):
+    # Three sizes at each end, since the very first or last may not allow this label.
+    for size, truth in product(sorted({*sizes[:3], *sizes[-3:]}), (y, 1 - y) if may_lie else (y,)):
         ons = [on for on in range(size + 1) if concept_class.label(on) == truth]
         yield from (Setting(size, on, truth != y) for on in sorted({*ons[:1], *ons[-1:]}))
 
@@ -183,8 +189,9 @@ def _list_rows(reach: Reach, moves: list[tuple[Narrowed, Kind]]) -> None:
         for narrowed, kind in moves:
             if narrowed.admits(kind, row):
                 after = narrowed.case.update(kind[0], row, kind[1])
-                waiting += [after] * (after not in reach.rows)
-                reach.rows[after] = None
+                if after not in reach.rows:
+                    waiting.append(after)
+                    reach.rows[after] = None
         if len(waiting) > _MOST_ROWS or any(bits(w) > _LONGEST_NUMBER for w in waiting[-1]):
             _turn_into_ranges(reach)
             return
@@ -249,6 +256,7 @@ def _grid(axis: Axis, reaches: list[Reach]) -> Rational:
 
 
 def _on_grid(band: Band, step: Rational) -> Band:
+    """The band, with each end moved inwards to a multiple of the step."""
     (low, above), (high, below) = band
     if step and not is_far(low):
         low, above = step * (low // step + 1 if above else -(-low // step)), 0

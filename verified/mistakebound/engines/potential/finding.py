@@ -21,7 +21,7 @@ from mistakebound_specs.errors import BadInput, FalseCertificate
 from mistakebound_specs.expressions import Rational
 from mistakebound_specs.learners.rule_rounds import Rounds
 
-_MOST_GROUPS = 4
+_MOST_GROUPS = 4  # of target sizes. Each costs a linear programme, and room in the certificate.
 _GRID = 10**13  # an expected loss is rounded up to this
 _NO_SOLUTION = "the linear programme has no solution that the checker confirms"
 
@@ -33,6 +33,8 @@ class _Found(NamedTuple):
 
 
 class _Form(NamedTuple):
+    """The options of `SumProgramme`."""
+
     tables: bool = False
     last_label: int | None = None
     is_curved: bool = True
@@ -60,32 +62,20 @@ class Finder:
         return Ceiling([each.potential for each in self._found]) if self._found else None
 
     def find(self) -> None:
-        """The largest targets tend to be the worst, so they get a potential of their own."""
-        self._found = self._logarithmic()[:1]
-        sizes, found = list(self._class.sizes()), list[_Found]()
-        while sizes and not self._found:
-            alone = len(found) < _MOST_GROUPS - 1
-            rest = self._solved(sizes, _SIMPLE) if found or len(sizes) == 1 else None
-            if rest is None or (alone and found and self._whole(rest) > self._whole(found[0])):
-                group = sizes[-1:] if alone else sizes
-                rest = self._solved(group, _SIMPLE) or self._solved(group, _LAST_RESORTS)
-            if rest is None:
-                return
-            found.append(rest)
-            sizes = sizes[: -len(rest.potential.sizes)]
-        self._found = self._found or found
-        self._publish()
+        self._found = self._logarithmic() or self._sums()
+        if self._found:
+            self._publish()
 
     def improve(self) -> None:
         """Try richer forms for as long as they lower the bound."""
         untried, before = set(range(len(self._found))), self._bound()
         while self._found and not self._interval.decided:
-            worst = max(range(len(self._found)), key=lambda i: self._whole(self._found[i]))
+            worst = max(range(len(self._found)), key=lambda i: self._bound_of(self._found[i]))
             if worst not in untried or isinstance(self._found[worst].potential, LogPotential):
                 break
             untried.remove(worst)
             richer = self._solved(self._found[worst].potential.sizes, _RICHER)
-            if richer is not None and self._whole(richer) < self._whole(self._found[worst]):
+            if richer is not None and self._bound_of(richer) < self._bound_of(self._found[worst]):
                 self._found[worst] = richer
         if self._bound() < before:
             self._publish()
@@ -94,13 +84,14 @@ class Finder:
         if not self._found and self._interval.upper is None and not self._interval.decided:
             self._interval.notes.append(f"No potential was found: {self._cause}.")
 
-    def _whole(self, found: _Found) -> Rational:
+    def _bound_of(self, found: _Found) -> Rational:
+        """The bound that it gives."""
         if self._rounds.rule.gives_chances:
             return Fraction(math.ceil(found.start * _GRID), _GRID)
         return math.floor(found.start)
 
     def _bound(self) -> Rational:
-        return max(map(self._whole, self._found), default=0)
+        return max(map(self._bound_of, self._found), default=0)
 
     def _publish(self) -> None:
         interval, ceiling = self._interval, self.ceiling
@@ -108,7 +99,7 @@ class Finder:
         reason = "a potential, confirmed for every weight that can occur"
         interval.cap(UpperBound(self._bound(), reason, ceiling.to_json()))
         interval.notes[:] = [note for note in interval.notes if note not in self._notes]
-        self._notes = max(self._found, key=self._whole).notes
+        self._notes = max(self._found, key=self._bound_of).notes
         interval.notes += self._notes
 
     def _logarithmic(self) -> list[_Found]:
@@ -119,10 +110,32 @@ class Finder:
                     return [_Found(potential, self._start(potential), notes)]
         return []
 
+    def _sums(self) -> list[_Found]:
+        """A potential for each group of target sizes, or none at all if one group has none."""
+        sizes, found = list(self._class.sizes()), list[_Found]()
+        while sizes:
+            if (following := self._for_largest(sizes, found)) is None:
+                return []
+            found.append(following)
+            sizes = sizes[: -len(following.potential.sizes)]
+        return found
+
+    def _for_largest(self, sizes: list[int], found: list[_Found]) -> _Found | None:
+        """The largest targets tend to be the worst, so they get a potential of their own. The
+        smaller ones share one as soon as that does not raise the bound."""
+        may_split = len(found) < _MOST_GROUPS - 1
+        shared = self._solved(sizes, _SIMPLE) if found else None
+        if shared is not None and (
+            not may_split or self._bound_of(shared) <= self._bound_of(found[0])
+        ):
+            return shared
+        group = sizes[-1:] if may_split else sizes
+        return self._solved(group, _SIMPLE) or self._solved(group, _LAST_RESORTS)
+
     def _solved(self, sizes: Sequence[int], forms: list[_Form]) -> _Found | None:
         """The best of these forms, and the earliest among equals."""
         try:
-            candidates = sorted(self._candidates(tuple(sizes), forms), key=self._whole)
+            candidates = sorted(self._candidates(tuple(sizes), forms), key=self._bound_of)
         except Unsuited as cause:
             self._cause = str(cause)
             return None
@@ -141,7 +154,7 @@ class Finder:
 
         for form in forms:
             if form.tables and not any(each.box is None and len(each.rows) > 2 for each in reaches):
-                continue
+                continue  # on two rows, a line does all that a table can
             self._interval.report("looking for a potential")
             programme = SumProgramme(problem, sizes, reaches, cases, **form._asdict())
             if (solution := programme.solve(self._deadline)) is not None:

@@ -16,7 +16,8 @@ from mistakebound_specs.classes import Counting
 from mistakebound_specs.game import Game, loss
 from mistakebound_specs.learners.rule_rounds import Rounds
 
-_SAMPLES, _HALVINGS = 32, 50
+_SAMPLES = 32
+_HALVINGS = 50  # in locating a change of guess: about as close as a float can tell
 # The first covers the floats, and the second a maximum that lies between two samples.
 _MARGINS = Fraction(1, 10**13), Fraction(1, 100)
 
@@ -70,6 +71,7 @@ def _rounds_at(
             if min(off, on) < 0 or (off, on)[x] == 0:
                 raise Unsuited("the target's weight does not stay positive")
             ratio = (off + on) / Fraction((off, on)[x]) * (1 - p, p)[x]
+            # Near 1, log2 would lose the digits that matter.
             growth = math.log1p(ratio - 1) / math.log(2) if ratio > 0.5 else math.log2(ratio)
             yield _Round(float(loss(prediction, y)), growth, y != concept_class.label(x))
 

@@ -11,9 +11,10 @@ from mistakebound.engines.potential.linear import Linear, Programme, total
 from mistakebound_specs.expressions import Rational
 from mistakebound_specs.learners.rule_rounds import Row
 
-_LOG_PARTS = 10**9
+_LOG_PARTS = 10**9  # logarithms are rounded up to this grid, to keep the fractions short
 _MARGIN = Fraction(1, 10**7)  # below the bottom of a curve with a logarithm, which is irrational
-_FAR_POINTS, _NEAR_ZERO = 15, Fraction(1, 2**40)
+_FAR_POINTS = 15  # powers of 16, at which a curve that fell without end must next stay up
+_NEAR_ZERO = Fraction(1, 2**40)  # stands for a weight that is positive, but as small as one likes
 
 
 class UnknownShape:
@@ -55,9 +56,8 @@ class UnknownShape:
 
     def drop(self, before: Row, new: "UnknownShape", after: Row) -> Linear:
         """At most self(before) - new(after)."""
-        terms = [(1, self.constant), (-1, new.constant)]
-        terms += [(1, self.table.get(before, {})), (-1, new.table.get(after, {}))]
-        parts: list[tuple[Rational, Linear]] = [*terms]
+        parts: list[tuple[Rational, Linear]] = [(1, self.constant), (-1, new.constant)]
+        parts += [(1, self.table.get(before, {})), (-1, new.table.get(after, {}))]
         for i, (was, now) in enumerate(zip(before, after, strict=True)):
             parts += [(was, self.linear[i]), (was * was, self.square[i])]
             parts += [(-now, new.linear[i]), (-now * now, new.square[i])]
@@ -78,6 +78,7 @@ class UnknownShape:
         programme.require(total((1, self.constant), *((1, each) for each in self._bottoms)))
         for place, (low, high) in enumerate(reach.box):
             unit = reach.steps[place] or abs(reach.first[place]) or 1
+            # First guesses at where the curve is lowest, out to a few hundred times n.
             powers = [unit * 4**i for i in range(n.bit_length() // 2 + 5)]
             for w in {low, high, 0, *powers, *(-power for power in powers)}:
                 if low <= w <= high and not is_far(w) and (w > 0 or not self.log2[place]):
@@ -132,7 +133,7 @@ class UnknownShape:
             return [w], 0
         if step and not c:
             return [w // step * step, w // step * step + step], 0
-        near = Fraction(f"{float(w):.6g}")
+        near = Fraction(f"{float(w):.6g}")  # a short fraction keeps the programme quick
         return [near], b * (near - w) ** 2 - c * _MARGIN
 
 

@@ -25,7 +25,7 @@ from mistakebound_specs.expressions import Rational
 from mistakebound_specs.learners.rule_rounds import Row
 from mistakebound_specs.problem import Problem
 
-_MOST_REFINEMENTS = 30
+_MOST_REFINEMENTS = 30  # stopping early only leaves the bound a little higher
 _NEAR_ENOUGH = Fraction(1, 1000)  # of a mistake
 _FAR_OUT = 2**80  # where a drop has settled into its last piece
 
@@ -33,6 +33,9 @@ Piece = list[UnknownShape]
 
 
 class SumProgramme:
+    """With `tables`, each listed row has a free value. With `last_label`, there is a second piece,
+    for games with no more mistakes on that label. Without `is_curved`, every shape is linear."""
+
     def __init__(
         self,
         problem: Problem,
@@ -40,9 +43,9 @@ class SumProgramme:
         reaches: list[Reach],
         cases: list[Narrowed],
         *,
-        tables: bool = False,
-        last_label: int | None = None,
-        is_curved: bool = True,
+        tables: bool,
+        last_label: int | None,
+        is_curved: bool,
     ) -> None:
         self._problem, self._sizes, self._reaches = problem, sizes, reaches
         self._programme = programme = Programme()
@@ -85,6 +88,7 @@ class SumProgramme:
         return best
 
     def _first_value(self) -> Linear:
+        """The largest value at the start, over the pieces and the two outermost sizes."""
         game, n, negated = self._problem.game, self._problem.n, []
         for piece, size in product(self._pieces, (self._sizes[0], self._sizes[-1])):
             values = [shape.below(r.first) for shape, r in zip(piece, self._reaches, strict=True)]
@@ -106,6 +110,7 @@ class SumProgramme:
         return SumPotential(self._sizes, rates, domains, pieces, multipliers), lemmas
 
     def _require_drop(self, narrowed: Narrowed, old: Piece, new: Piece) -> None:
+        """That in this case the old piece before, less the new one after, covers the loss."""
         programme, case, n = self._programme, narrowed.case, self._problem.n
         is_correct = case.label == case.guess
         if is_correct and old is new and _changes_nothing(narrowed, self._reaches):
@@ -128,6 +133,7 @@ class SumProgramme:
 
         drops = {k: self._least_drop(narrowed, k, partial(drop, k)) for k in narrowed.kinds}
         least = {kind: each for kind, each in drops.items() if each is not None}
+        # The adversary sets the other variables freely, so each counts with its worse bit.
         if others := [least[kind] for kind in least if kind[0] == OTHER]:
             least[OTHER, 0] = programme.least_of(others)
         for size, on, is_wrong in narrowed.settings:
@@ -175,12 +181,13 @@ class SumProgramme:
         points = sorted({base[place], low, high, *(row[place] for row in reach.rows)})
         inside = [w for w in points if low <= w <= high and not is_far(w) and (w or not is_open)]
         yield from _corners([(w, at(w)) for w in inside])
-        if is_open:
+        if is_open:  # the drop's limit as w falls to 0, on the line through two tiny weights
             yield total((2, at(Fraction(1, 2 * _FAR_OUT))), (-1, at(Fraction(1, _FAR_OUT))))
         for end in filter(is_far, (low, high)):
             unit = _FAR_OUT * (reach.steps[place] or 1) * (1 if end > 0 else -1)
             a, b, c = (at(unit * i) for i in (1, 2, 3))
             slope = Fraction(1, max(unit, -unit))
+            # Far out, it must rise and bend upwards.
             self._programme.require(total((slope, b), (-slope, a)))
             self._programme.require(total((slope**2, a), (-2 * slope**2, b), (slope**2, c)))
 
@@ -200,7 +207,7 @@ def _changes_nothing(narrowed: Narrowed, reaches: list[Reach]) -> bool:
 
 def _moves_by_steps(role: int, reach: Reach, cases: list[Narrowed]) -> list[bool]:
     """For each weight, whether some round adds one amount to two of its values."""
-    rows = list(reach.rows)[:8]
+    rows = list(reach.rows)[:8]  # a few suffice, since this only chooses which curve to try
     moves = [(each.case.update, x) for each in cases for r, x in each.kinds if r == role]
     return [
         any(

@@ -22,7 +22,7 @@ from mistakebound_specs.expressions.syntax import FUNCTIONS
 from mistakebound_specs.learners.rule_rounds import Rounds
 from mistakebound_specs.wording import plural
 
-_LONGEST_FRACTION, _DIGITS = 10**5, Context(prec=6)
+_LONGEST_FRACTION, _DIGITS = 10**5, Context(prec=6)  # a longer one is shown as a decimal
 _LONGEST_LIST = 5
 
 
@@ -77,15 +77,15 @@ def describe_sum(potential: SumPotential, lemmas: list[Lemma], rounds: Rounds) -
         if (names := rounds.scalars if role == SCALARS else rounds.weights)
     ]
     steps = dict.fromkeys(_lemma_text(lemma, names_pieces=len(pieces) > 1) for lemma in lemmas)
-    return [
-        f"For targets of {sizes}, the potential is {formula}. {_legend(formula)}",
-        *[f"Its invariants: {'; '.join(ranges)}."] * bool(ranges),
-        *[
+    notes = [f"For targets of {sizes}, the potential is {formula}. {_legend(formula)}"]
+    if ranges:
+        notes.append(f"Its invariants: {'; '.join(ranges)}.")
+    if steps:
+        notes.append(
             "To prove it, take a multiple of the score off the drop, and bound the rest one "
             f"variable at a time: {'; '.join(steps)}."
-        ]
-        * bool(steps),
-    ]
+        )
+    return notes
 
 
 def _legend(formula: str) -> str:
@@ -130,7 +130,8 @@ def _sum_text(terms: list[tuple[Rational, str]]) -> str:
 
 def _number(value: Rational) -> str:
     top, bottom = value.numerator, value.denominator
-    if bottom == 1 or max(abs(top), bottom) < _LONGEST_FRACTION or abs(top) < 10 < bottom < 10**9:
+    is_like_one_over_n = abs(top) < 10 and bottom < 10**9
+    if bottom == 1 or max(abs(top), bottom) < _LONGEST_FRACTION or is_like_one_over_n:
         return str(value)
     return f"{_DIGITS.divide(top, bottom):g}"
 
@@ -138,9 +139,9 @@ def _number(value: Rational) -> str:
 def _domain_text(domain: Domain, names: list[str]) -> str:
     if domain.ranges:
         return " and ".join(map(_range_text, names, domain.ranges))
-    rows = [
-        ", ".join(map(_number, row)).join("()" if len(row) > 1 else ("", "")) for row in domain.rows
-    ]
+    rows = [", ".join(map(_number, row)) for row in domain.rows]
+    if len(names) > 1:
+        rows = [f"({row})" for row in rows]
     shown = rows if len(rows) <= _LONGEST_LIST else [*rows[: _LONGEST_LIST - 1], "...", rows[-1]]
     return f"{', '.join(names)} is one of {', '.join(shown)}"
 

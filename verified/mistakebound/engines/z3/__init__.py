@@ -4,7 +4,7 @@ import random
 from itertools import count, islice
 
 from mistakebound.engines import exhaustive
-from mistakebound.engines._closed_forms import open_with_prior, prior_of, refuse_other_learners
+from mistakebound.engines._closed_forms import open_with_prior, refuse_other_learners
 from mistakebound.engines.z3.formulas import Formula, OneRound, Prior, WholeGame
 from mistakebound.learners.weights import Weights
 from mistakebound.problems.replay import replay
@@ -17,8 +17,8 @@ from mistakebound_specs.problem import Problem
 
 MAX_TOTAL_WEIGHT = 200_000  # the formulas list the prior
 _UNSAT_IN_REACH, _SAT_IN_REACH = 5, 7  # the largest n at which the whole game tends to finish
-_ATTEMPTS_BEFORE_WHOLE_GAME = 4
-_FREE_COORDINATES = 6
+_ATTEMPTS_BEFORE_WHOLE_GAME = 4  # round by round is quicker, but never ends if the bound is loose
+_FREE_COORDINATES = 6  # of one round's example: the formula has up to two terms for each setting
 
 
 def refusal(problem: Problem) -> str | None:
@@ -31,7 +31,8 @@ def run(interval: Interval, deadline: Deadline) -> None:
     problem = interval.problem
     if not (weights := open_with_prior(interval, deadline)).least:
         return
-    prior = prior_of(problem).explicit()
+    assert problem.prior is not None
+    prior = problem.prior.explicit()
     if problem.n > _UNSAT_IN_REACH:
         attempts = _ATTEMPTS_BEFORE_WHOLE_GAME if problem.n <= _SAT_IN_REACH else None
         if _round_by_round(interval, prior, weights, attempts, deadline):
@@ -68,10 +69,10 @@ def _round_by_round(
     interval: Interval, prior: Prior, weights: Weights, attempts: int | None, deadline: Deadline
 ) -> bool:
     """Whether a witness met the upper bound. Each attempt tries more formulas in each round."""
-    problem, generator = interval.problem, random.Random(interval.seed)
+    problem, chance = interval.problem, random.Random(interval.seed)
     for formulas in islice(count(2), attempts):
-        target, survivors, examples = weights.lightest_target(generator), prior, []
-        while after := _next(survivors, target, problem, formulas, generator, deadline):
+        target, survivors, examples = weights.lightest_target(chance), prior, []
+        while after := _next(survivors, target, problem, formulas, chance, deadline):
             x, survivors = after
             examples.append(x)
             if len(examples) > interval.lower:
@@ -87,14 +88,14 @@ def _next(
     target: int,
     problem: Problem,
     formulas: int,
-    generator: random.Random,
+    chance: random.Random,
     deadline: Deadline,
 ) -> tuple[int, Prior] | None:
     """The mistake that keeps most weight among those that Z3 finds, and what survives it."""
     n, best, most = problem.n, None, 0
     for _ in range(formulas):
-        free = sum(1 << i for i in generator.sample(range(n), min(n, _FREE_COORDINATES)))
-        fixed, seed = generator.getrandbits(n), generator.getrandbits(32)
+        free = sum(1 << i for i in chance.sample(range(n), min(n, _FREE_COORDINATES)))
+        fixed, seed = chance.getrandbits(n), chance.getrandbits(32)
         formula = OneRound(survivors, target, problem, free, fixed, seed)
         formula.demand(most + 1)
         while _is_satisfiable(formula, deadline):

@@ -25,7 +25,7 @@ class ParityLearner(VotingLearner):
     def votes(self, x: ArrayLike) -> tuple[int, int]:
         bits = checked_bits(x, self.n)
         if self._last_vote is None or self._last_vote[0] != bits.tobytes():
-            self._last_vote = None
+            self._last_vote = None  # Ctrl-C during the count must leave no vote half overwritten
             self._last_vote = bits.tobytes(), self._count_votes(bits)
         return self._last_vote[1]
 

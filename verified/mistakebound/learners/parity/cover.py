@@ -17,7 +17,6 @@ from mistakebound.runtime.limits import cores
 # Below this many words of live rows for each thread, waking one costs more than it saves.
 _WORDS_PER_THREAD = 400_000
 
-
 _cores = cache(cores)
 
 
@@ -65,6 +64,7 @@ class Spaces(ParityLearner):
         for_0 = for_1 = 0
         for counts, operations in parts:
             self.operations += operations
+            # A space has 2^dimension members. One that is halved gives half of them to each label.
             for dimension, force_0, force_1, halved in counts.tolist():
                 for_0 += (2 * force_0 + halved) << dimension >> 1
                 for_1 += (2 * force_1 + halved) << dimension >> 1
@@ -83,6 +83,7 @@ class Spaces(ParityLearner):
         self.operations += loops.keep(self.inner, self.leaves, y)
 
     def _weight(self, g: Bits) -> int:
+        """Count the sets that have every block which g touches, and whose rows g satisfies."""
         inner, first_word, padded = self.inner, self.blocks.first_word, self._padded(g)
         vector = _packed(padded)
         is_touched = np.append(np.logical_or.reduceat(vector, first_word[:-1]), False)  # for NONE

@@ -30,7 +30,7 @@ from mistakebound.learners.parity.cover_leaves import (
 )
 from mistakebound.runtime.compiled import ONE, ZERO, compiled, count_ones, lowest_one, signed
 
-_LONG_ROW = 96  # words
+_LONG_ROW = 96  # words: see `strides`
 
 
 class Inner(NamedTuple):

@@ -24,11 +24,13 @@ class Tree:
 
     def inner(self) -> Inner:
         count = len(self._sets)
+        # A column for each node: depth, block, first leaf, end leaf, and the words of its rows.
         levels = [np.array([[0], [NONE], [0], [count], [self.blocks.first_word[-1]]])]
         for depth, (firsts, blocks) in zip(range(1, self.depth + 1), self._levels(), strict=False):
             ends, row_words = np.append(firsts[1:], count), self._row_words(blocks)
             levels.append(np.stack([np.full_like(firsts, depth), blocks, firsts, ends, row_words]))
         nodes = np.concatenate(levels, axis=1)
+        # A stable sort by first leaf puts each node before its children, which is preorder.
         depths, blocks, firsts, ends, row_words = nodes.take(nodes[2].argsort(stable=True), axis=1)
         words = -(-self.blocks.size[blocks[1:]].max(initial=1) // 64)
         return Inner(
@@ -60,6 +62,7 @@ class Tree:
         )
 
     def bytes(self) -> int:
+        """An estimate, like those in `sizes`."""
         levels = zip(range(self.depth), self._levels(), strict=False)
         words = sum(
             int(self._row_words(blocks).sum()) + 16 * len(blocks) for _, (_, blocks) in levels

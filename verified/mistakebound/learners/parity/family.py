@@ -30,6 +30,7 @@ def layout(blocks: Partition, sets: Unions) -> tuple[Integers, list[Tree]]:
     (variables, sizes), (members, lengths) = flattened(blocks), flattened(sorted(sets))
     number = np.repeat(np.arange(len(sets)), lengths)
     dimensions = np.bincount(number, sizes[members], len(sets))
+    # How often the largest set must be halved to reach each one. Up to a word, all count alike.
     halvings = np.log2(max(dimensions.max(), 64) / np.maximum(dimensions, 64)).astype(int)
     trees = []
     for group in np.unique(halvings):

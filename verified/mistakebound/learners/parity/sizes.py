@@ -1,4 +1,8 @@
-"""How much memory each parity learner needs, known without building or compiling it."""
+"""How much memory each parity learner needs, known without building or compiling it.
+
+The rows are counted exactly. The small terms allow for bookkeeping and temporary arrays, and the
+tests hold each total against the measured peak.
+"""
 
 from math import comb, prod
 
@@ -9,6 +13,7 @@ _BEYOND_ANY_MACHINE = 2**64
 def tile_lines(columns: int) -> int:
     """The words in the rows of a leaf with this many columns. Rows begin at their pivot's word."""
     words, last = divmod(max(columns, 1) - 1, 64)
+    # 64 rows of each length from words + 1 down to 2, and then the rows of one word.
     return 32 * words * (words + 3) + last + 1
 
 
@@ -20,6 +25,7 @@ def tiling(leaves: int) -> tuple[int, int]:
 
 def leaves_bytes(count: int, columns: int) -> int:
     padded = prod(tiling(count))
+    # Beside its rows, a leaf has three vectors: pivots, sides and an equation.
     return 8 * padded * (tile_lines(columns) + 3 * -(-columns // 64)) + 36 * count
 
 
@@ -29,6 +35,7 @@ def cover_bytes(n: int, k: int, t: int) -> int:
     rows = -(-n // t)
     words = -(-rows // 64)
     inner_nodes = comb(t, k - 1)
+    # A node's rows run from its own block to the last. This counts those blocks over all nodes.
     inner_row_blocks = sum(
         (k - depth) * comb(t - k + depth, depth) + comb(t - k + depth + 1, depth + 1)
         for depth in range(1, k)
