@@ -119,7 +119,7 @@ def plain_graph():
     return of
 
 
-@pytest.fixture
+@pytest.fixture(scope="session")
 def interval_for():
     return lambda problem: Interval(
         problem, None, 0, silent, Witness(next(problem.concept_class.names()))

@@ -2,6 +2,7 @@
 
 import math
 from fractions import Fraction
+from functools import cache
 from random import Random
 
 import pytest
@@ -107,45 +108,72 @@ def test_the_random_rules_are_of_every_sort(random_problem, plain_graph):
     assert any(lost == 0 and here[0] != there[0] for _, here, lost, there in edges)
 
 
-TEXTBOOK = [
-    ("winnow1", {"n": 3, "k": 2}),
-    ("winnow2", {"n": 3, "k": 1, "m": 1}),
-    ("perceptron", {"n": 2, "k": 2}),
-    ("weighted-majority", {"n": 3, "m": 1}),
-    ("randomised-weighted-majority", {"n": 2, "m": 1, "rounds": 4}),
-]
-ANY_PROBLEM = [*TEXTBOOK, *(pytest.param(s, None, marks=pytest.mark.thorough) for s in range(80))]
+TEXTBOOK = {
+    "winnow1": {"n": 3, "k": 2},
+    "winnow2": {"n": 3, "k": 1, "m": 1},
+    "perceptron": {"n": 2, "k": 2},
+    "weighted-majority": {"n": 3, "m": 1},
+    "randomised-weighted-majority": {"n": 2, "m": 1, "rounds": 4},
+}
+STREAMS = 45
+# Each case is a textbook learner, or the number of a stream of random problems.
+CASES = pytest.mark.parametrize(
+    "case",
+    [*TEXTBOOK, *(pytest.param(number, marks=pytest.mark.thorough) for number in range(STREAMS))],
+)
 
 
-@pytest.fixture
-def problem(learner, sizes, random_problem):
-    return random_problem(learner) if sizes is None else make_problem(learner, **sizes)
+@pytest.fixture(scope="module")
+def bounded(random_problem, interval_for):
+    """A problem with a mistake and an upper bound: its searched interval, and its potential.
+
+    Most random rules err for ever or never, and leave no argument to corrupt. So a stream is
+    drawn from until it gives one that does.
+    """
+
+    def searched(problem, ceiling, moves):
+        interval = interval_for(problem)
+        Searching(interval, Deadline(NO_LIMIT), ceiling).advance(moves * PLAIN_MOVE)
+        return interval
+
+    @cache
+    def first_in(case, is_guided):
+        if case in TEXTBOOK:
+            problems = [make_problem(case, **TEXTBOOK[case])]
+        else:
+            problems = map(random_problem, range(case, 50 * STREAMS, STREAMS))
+        for problem in problems:
+            ceiling, glance = None, searched(problem, None, 20)
+            if glance.lower == 0 or glance.witness.loop_start is not None:
+                continue
+            if is_guided:
+                (finder := Finder(interval_for(problem), Deadline(NO_LIMIT))).find()
+                if (ceiling := finder.ceiling) is None:
+                    continue
+            if (interval := searched(problem, ceiling, 500)).upper is not None:
+                return interval, ceiling
+        pytest.fail("no problem of this case has an upper bound")
+
+    return first_in
 
 
-@pytest.mark.parametrize(("learner", "sizes"), ANY_PROBLEM)
+@CASES
 def test_a_corrupted_potential_is_refused_unless_it_is_still_one(
-    problem, plain_graph, interval_for, corrupted
+    case, bounded, plain_graph, corrupted
 ):
-    finder, chance = Finder(interval_for(problem), Deadline(NO_LIMIT)), Random(0)
-    finder.find()
-    if finder.ceiling is None:
-        pytest.skip("this rule has no potential")
-    mutants = [corrupted(finder.ceiling.to_json(), chance) for _ in range(25)]
+    (interval, ceiling), chance = bounded(case, True), Random(0)
+    problem = interval.problem
+    mutants = [corrupted(ceiling.to_json(), chance) for _ in range(25)]
     accepted = [mutant for mutant in mutants if is_accepted(confirmed, mutant, problem)]
     assert len(accepted) < len(mutants)
     assert all(is_a_potential_on(plain_graph(problem, 15), each, problem) for each in accepted)
 
 
-@pytest.mark.parametrize(("learner", "sizes"), ANY_PROBLEM)
+@CASES
 @pytest.mark.parametrize("is_guided", [False, True])
-def test_no_corrupted_graph_shows_less_than_a_witness(problem, is_guided, interval_for, corrupted):
-    interval, deadline, chance = interval_for(problem), Deadline(NO_LIMIT), Random(0)
-    finder = Finder(interval_for(problem), deadline)
-    if is_guided:
-        finder.find()
-    Searching(interval, deadline, finder.ceiling).advance(500 * PLAIN_MOVE)
-    if interval.upper is None or interval.lower == 0:
-        pytest.skip("this rule has no closed graph, or never errs")
+def test_no_corrupted_graph_shows_less_than_a_witness(case, is_guided, bounded, corrupted):
+    (interval, _), chance = bounded(case, is_guided), Random(0)
+    problem = interval.problem
     argument, too_low = interval.upper.argument, interval.lower - Fraction(1, 1000)
     too_low = too_low if problem.learner.gives_chances else math.floor(too_low)
     lost = [Fraction(each) for each in argument["lost"]]
