@@ -1,4 +1,7 @@
-"""Learners of different kinds, written as a user would write them, for the adversary to play."""
+"""Learners of different kinds, written as a user would write them, for the adversary to play.
+
+tests/adversaries/test_hunt.py plays some of them too.
+"""
 
 import numpy as np
 
@@ -11,7 +14,7 @@ class Perceptron:
         return self.w @ x + self.b > 0
 
     def update(self, x, y):
-        if self.predict(x) != y:
+        if (self.w @ x + self.b > 0) != y:  # not `predict`, which some tests give side effects
             self.w += (2 * y - 1) * x
             self.b += 2 * y - 1
 

@@ -1,42 +1,17 @@
 """`dimension` beside the plain definitions, and the time that its certificates take to recheck."""
 
-import time
-from collections.abc import Callable
 from fractions import Fraction
-from functools import cache, partial
+from functools import cache
+
+from _measuring import figure, label, say, show, timed
 
 from mistakebound.classes.dimension import dimension
-from mistakebound.results.text import table
 from mistakebound_specs.checker import check
 from mistakebound_specs.classes import BUILT_IN_CLASSES, ConceptClass, dimensions
 
-# The last item says whether the plain definitions finish within seconds too.
-CASES = [
-    ("parity", 5, 2, True),
-    ("interval", 16, None, True),
-    ("conjunction", 4, None, True),
-    ("parity", 12, 2, False),
-    ("parity", 16, 2, False),
-    ("parity", 13, 3, False),
-    ("disjunction", 32, 2, False),
-    ("decision-list", 5, 3, False),
-    ("conjunction", 7, None, False),
-    ("interval", 100, None, False),
-    ("threshold", 1000, None, False),
-]
-
-
-def cpu_seconds(job: Callable[[], object]) -> float:
-    start = time.process_time()
-    job()
-    return time.process_time() - start
-
-
-def by_definition(concept_class: ConceptClass) -> tuple[int, int]:
-    members, size = frozenset(concept_class.table.values()), concept_class.domain_size()
-    return dimensions.vc(members, size), dimensions.littlestone(members, size)
-
-
+# The plain definitions finish within seconds only on the small classes.
+SMALL = [("parity", 5, 2), ("interval", 16, None), ("conjunction", 4, None)]
+LARGE = [("parity", 16, 2), ("parity", 13, 3), ("disjunction", 32, 2), ("interval", 100, None)]
 # For each class, about the largest size at which the plain recursion ends within ten seconds.
 GAMES = [
     ("expert", 7, None, 2),
@@ -47,6 +22,11 @@ GAMES = [
     ("disjunction", 4, 2, 1),
     ("parity", 6, 2, 0),
 ]
+
+
+def by_definition(concept_class: ConceptClass) -> tuple[int, int]:
+    members, size = frozenset(concept_class.table.values()), concept_class.domain_size()
+    return dimensions.vc(members, size), dimensions.littlestone(members, size)
 
 
 def by_recursion(concept_class: ConceptClass, m: int, *, randomised: bool) -> Fraction | int:
@@ -70,46 +50,43 @@ def by_recursion(concept_class: ConceptClass, m: int, *, randomised: bool) -> Fr
     return value((m + 1,) * len(table))
 
 
-def games() -> None:
-    rows = []
-    for name, n, k, m in GAMES:
-        concept_class = BUILT_IN_CLASSES[name](n, k)
-        for randomised in (False, True)[m == 0 :]:
-            start = time.process_time()
-            expected = by_recursion(concept_class, m, randomised=randomised)
-            plain, start = time.process_time() - start, time.process_time()
-            result = dimension(concept_class, m=m, randomised=randomised)
-            ours = time.process_time() - start
-            assert expected == (result.randomised if randomised else result.littlestone)
-            recheck = cpu_seconds(partial(check, result.certificate()))
-            found = [name, n, k or "", m, "randomised" if randomised else "deterministic", expected]
-            rows.append(
-                [*found, f"{plain:.2f}", f"{ours:.3f}", f"{plain / ours:.0f}x", f"{recheck:.2f}"]
-            )
-    header = ["class", "n", "k", "m", "learner", "value", "plain", "dimension", "ratio", "recheck"]
-    print("\nThe best possible (CPU seconds)")
-    print(table(header, rows))
+def gain(name: str, n: int, k: int | None) -> float:
+    result, ours = timed(dimension, name, n=n, k=k)
+    expected, plain = timed(by_definition, BUILT_IN_CLASSES[name](n, k))
+    assert expected == (result.vc, result.littlestone)
+    return plain / ours
+
+
+def large_row(name: str, n: int, k: int | None) -> list[object]:
+    result, seconds = timed(dimension, name, n=n, k=k)
+    _, recheck = timed(check, result.certificate())
+    return [label(name, n, k), result.vc, result.littlestone, seconds, recheck]
+
+
+def game_row(name: str, n: int, k: int | None, m: int) -> list[object]:
+    concept_class = BUILT_IN_CLASSES[name](n, k)
+
+    def compared(*, randomised: bool):
+        expected, plain = timed(by_recursion, concept_class, m, randomised=randomised)
+        result, ours = timed(dimension, concept_class, m=m, randomised=randomised)
+        assert expected == (result.randomised if randomised else result.littlestone)
+        return result, plain / ours
+
+    deterministic = compared(randomised=False)[1] if m else ""  # m = 0 is the plain dimension
+    result, randomised = compared(randomised=True)
+    return [label(name, n, k), m, deterministic, randomised, timed(check, result.certificate())[1]]
 
 
 def run() -> None:
-    rows = []
-    for name, n, k, has_plain in CASES:
-        start = time.process_time()
-        result = dimension(name, n=n, k=k)
-        ours = time.process_time() - start
-        recheck = cpu_seconds(partial(check, result.certificate()))
-        ratio = ""
-        if has_plain:
-            ratio = (
-                f"{cpu_seconds(partial(by_definition, BUILT_IN_CLASSES[name](n, k))) / ours:.0f}x"
-            )
-        found = [name, n, k or "", result.size, result.vc, result.littlestone]
-        rows.append([*found, f"{ours:.3f}", f"{recheck:.3f}", ratio])
-    header = ["class", "n", "k", "concepts", "VC", "Littlestone"]
-    print("Dimensions (CPU seconds)")
-    print(table([*header, "dimension", "recheck", "plain/ours"], rows))
-    games()
-
-
-if __name__ == "__main__":
-    run()
+    check(dimension("interval", n=4, m=1, randomised=True).certificate())  # import everything
+    gains = [gain(*case) for case in SMALL]
+    say(
+        f"On {len(SMALL)} small classes it is {figure(min(gains))} to {figure(max(gains))} "
+        "times as fast as the plain definitions."
+    )
+    show(
+        ("Class", "VC", "Littlestone", "`dimension`, s", "`recheck`, s"),
+        (large_row(*case) for case in LARGE),
+    )
+    kinds = "Deterministic: times as fast", "Randomised: times as fast"
+    show(("Class", "m", *kinds, "`recheck` of that, s"), (game_row(*case) for case in GAMES))

@@ -4,11 +4,11 @@ import random
 import time
 
 import numpy as np
+from _measuring import figure, label, say, show, timed
 from _plain import PlainCover, PlainHalving, PlainMitm
 
 from mistakebound import make_learner
 from mistakebound.learners.interface import to_vector
-from mistakebound.results.text import table
 from mistakebound_specs.parities import dot
 
 REPEATS = 3
@@ -18,20 +18,41 @@ PLAIN = {
     "halving": PlainHalving,
     "mitm": PlainMitm,
 }
+AGAINST_PLAIN = [  # a learner, its sizes, and the rounds
+    ("cover", (1024, 3, 32), 130),
+    ("cover", (2048, 3, 32), 220),
+    ("halving", (1000, 2), 25),
+    ("mitm", (1000, 4), 40),
+    ("gauss", (8192, 1), 8192),
+    ("gauss", (1024, 1), 1024),
+]
+GROWING = [
+    *[(n, 3, 32) for n in (2048, 4096, 8192)],
+    *[(2048, k, 32) for k in (2, 4)],
+    *[(2048, 3, t) for t in (16, 64)],
+    (4096, 3, 64),
+]
+BEYOND_THE_CACHE = [(2048, 4, 32), (4096, 3, 64), (40000, 2, 126), (8192, 3, 128)]
+
+Size = tuple[int, ...]  # (n, k) or (n, k, t)
 
 
-def random_rounds(count: int, n: int, k: int, **_: int) -> list[tuple[int, int]]:
-    rng = random.Random(0)
-    target = sum(1 << i for i in rng.sample(range(n), k))
-    return [(x, dot(target, x)) for x in (rng.getrandbits(n) for _ in range(count))]
+def fresh(name: str, size: Size):
+    return make_learner(name, **dict(zip("nkt", size, strict=False)))
 
 
-def compiled(name: str, size: dict[str, int], count: int, threads=None, repeats=REPEATS):
-    """The seconds of each round, the least over several games, and the votes."""
-    rounds = [(to_vector(x, size["n"]), y) for x, y in random_rounds(count, **size)]
+def random_rounds(size: Size, count: int) -> list[tuple[int, int]]:
+    (n, k, *_), chance = size, random.Random(0)
+    target = sum(1 << i for i in chance.sample(range(n), k))
+    return [(x, dot(target, x)) for x in (chance.getrandbits(n) for _ in range(count))]
+
+
+def compiled(name: str, size: Size, count: int, threads=None, repeats=REPEATS):
+    """The milliseconds of each round, the least over several games, and the votes."""
+    rounds = [(to_vector(x, size[0]), y) for x, y in random_rounds(size, count)]
     games = []
     for _ in range(repeats):
-        learner, seconds, votes = make_learner(name, **size), [], []
+        learner, seconds, votes = fresh(name, size), [], []
         if threads:
             learner.threads = threads
         for x, y in rounds:
@@ -40,66 +61,50 @@ def compiled(name: str, size: dict[str, int], count: int, threads=None, repeats=
             learner.update(x, y)
             seconds.append(time.perf_counter() - started)
         games.append(seconds)
-    return np.min(games, axis=0), votes
+    return 1e3 * np.min(games, axis=0), votes
 
 
-def label(name: str, size: dict[str, int]) -> str:
-    return f"{name} {tuple(size.values())}"
+def plain_row(name: str, size: Size, count: int) -> list[object]:
+    ours, votes = compiled(name, size, count)
+    plain, rounds = PLAIN[name](*size), random_rounds(size, count)
+    expected, seconds = timed(
+        lambda: [plain.play(x, y) for x, y in rounds], clock=time.perf_counter
+    )
+    assert votes == expected
+    theirs = 1e3 * seconds
+    return [label(name, *size), f"{count:,}", theirs, ours.sum(), ours.max(), theirs / ours.sum()]
 
 
-def against_plain() -> None:
-    rows = []
-    for name, size, count in [
-        ("cover", {"n": 1024, "k": 3, "t": 32}, 130),
-        ("cover", {"n": 2048, "k": 3, "t": 32}, 220),
-        ("gauss", {"n": 1024, "k": 1}, 1024),
-        ("gauss", {"n": 8192, "k": 1}, 8192),
-        ("halving", {"n": 1000, "k": 2}, 25),
-        ("mitm", {"n": 1000, "k": 4}, 40),
-    ]:
-        seconds, votes = compiled(name, size, count)
-        plain, rounds = PLAIN[name](**size), random_rounds(count, **size)
-        started = time.perf_counter()
-        plain_votes = [plain.play(x, y) for x, y in rounds]
-        plain_seconds = time.perf_counter() - started
-        assert plain_votes == votes
-        times = (f"{1e3 * s:.1f}" for s in (plain_seconds, seconds.sum(), seconds.max()))
-        rows.append((label(name, size), count, *times, f"{plain_seconds / seconds.sum():.1f}"))
-    print(table(("learner", "rounds", "plain ms", "ours ms", "slowest round ms", "ratio"), rows))
-
-
-def growth() -> None:
-    rows, base = [], None
-    sizes = [(2048, 3, 32), (4096, 3, 32), (8192, 3, 32), (2048, 2, 32), (2048, 4, 32)]
-    for n, k, t in [*sizes, (2048, 3, 16), (2048, 3, 64), (4096, 3, 64)]:
-        size = {"n": n, "k": k, "t": t}
+def growth_rows():
+    first = None
+    for size in GROWING:
+        n, k, t = size
         one, two = (compiled("cover", size, k * n // t, threads)[0].mean() for threads in (1, 2))
-        base = base or one
-        rows.append(
-            (label("cover", size), f"{1e3 * one:.2f}", f"{one / base:.2f}", f"{one / two:.2f}")
-        )
-    print(table(("learner", "ms a round", "against the first", "gain from two threads"), rows))
+        first = first or one
+        yield size, one, one / first, one / two
 
 
-def bandwidth() -> None:
-    """In its last full round, cover has all its rows, and has to read about all of them."""
-    rows = []
-    for n, k, t in [(2048, 4, 32), (4096, 3, 64), (40000, 2, 126), (8192, 3, 128)]:
-        size = {"n": n, "k": k, "t": t}
-        learner = make_learner("cover", **size)
-        stored = learner.inner.rows.nbytes + learner.leaves.rows.nbytes
-        seconds = compiled("cover", size, k * n // t - 4, threads=1, repeats=2)[0][-4:].mean()
-        words, reads = np.ones(stored // 8, np.uint64), []
-        for _ in range(REPEATS):
-            started = time.perf_counter()
-            np.bitwise_xor.reduce(words)
-            reads.append(time.perf_counter() - started)
-        times = (f"{1e3 * s:.1f}" for s in (seconds, min(reads)))
-        rows.append((label("cover", size), stored // 10**6, *times, f"{min(reads) / seconds:.0%}"))
-    print(table(("learner", "MB of rows", "round ms", "one read ms", "of bandwidth"), rows))
+def bandwidth_row(size: Size) -> list[object]:
+    """Just before its spaces start to empty, cover has all its rows, and reads about all."""
+    (n, k, t), learner = size, fresh("cover", size)
+    stored = learner.inner.rows.nbytes + learner.leaves.rows.nbytes
+    # Spaces start to empty after about kn/t rounds. These are four rounds a little before that.
+    ours = compiled("cover", size, k * n // t - 4, threads=1, repeats=2)[0][-4:].mean()
+    words = np.ones(stored // 8, np.uint64)
+    read = 1e3 * timed(np.bitwise_xor.reduce, words, repeats=REPEATS, clock=time.perf_counter)[1]
+    return [size, stored // 10**6, ours, read, f"{read / ours:.0%}"]
 
 
 def run() -> None:
-    for benchmark in (against_plain, growth, bandwidth):
-        benchmark()
-        print()
+    say("These are wall times.")
+    show(
+        ("Learner", "Rounds", "Plain, ms", "Ours, ms", "Slowest round, ms", "Ratio"),
+        (plain_row(*case) for case in AGAINST_PLAIN),
+    )
+    overhead = 1e3 * compiled("gauss", (8, 1), 1000)[0].mean()
+    say(f"Checking and packing an example, and calling compiled code, take {figure(overhead)} µs.")
+    show(("Size", "ms", "Against the first row", "Gain from a second thread"), growth_rows())
+    show(
+        ("Size", "Rows, MB", "Round, ms", "One read, ms", "Share of bandwidth"),
+        map(bandwidth_row, BEYOND_THE_CACHE),
+    )

@@ -1,6 +1,6 @@
 """CPU seconds for the textbook proofs, with the potential found and with it given."""
 
-import time
+from _measuring import show, timed
 
 from mistakebound import assert_proved
 
@@ -18,12 +18,13 @@ CLAIMS = {
 }
 
 
+def row(name: str) -> list[object]:
+    found, finding = timed(assert_proved, name, **CLAIMS[name])
+    hints = {"potential": found.potential, "invariants": found.invariants}
+    given, checking = timed(assert_proved, name, **CLAIMS[name], **hints)
+    return [f"`{name}`", len(given.obligations), finding, checking]
+
+
 def run() -> None:
-    print("| Rule | Obligations | Potential found, s | Potential given, s |\n|---|---|---|---|")
-    for name, claim in CLAIMS.items():
-        start = time.process_time()
-        found = assert_proved(name, **claim)
-        middle = time.process_time()
-        given = assert_proved(name, **claim, potential=found.potential, invariants=found.invariants)
-        times = f"{middle - start:.1f} | {time.process_time() - middle:.1f}"
-        print(f"| `{name}` | {len(given.obligations)} | {times} |")
+    assert_proved("elimination", bound="n")  # import the solvers
+    show(("Rule", "Obligations", "Potential found, s", "Potential given, s"), map(row, CLAIMS))

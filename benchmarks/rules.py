@@ -1,15 +1,12 @@
 """Rules beside the same learner as a program, and how their cost grows with n."""
 
 import json
-import time
-from collections.abc import Callable
-from functools import partial
 from pathlib import Path
-from resource import RUSAGE_CHILDREN, getrusage
+
+from _measuring import figure, label, say, show, timed
 
 from mistakebound import worst_case
-from mistakebound.results.result import Result
-from mistakebound.results.text import table
+from mistakebound.results.report import worst_case_text
 from mistakebound_specs.checker import check
 
 PROGRAM = f"{Path(__file__).parents[1] / 'examples' / 'perceptron.py'}:Perceptron"
@@ -22,74 +19,41 @@ EXACT = [
     ("winnow2", 64, 2),
     ("winnow2", 1024, 3),
 ]
-REPEATS = 20
-
-
-def timed(job: Callable[[], Result]) -> tuple[Result, float]:
-    """CPU seconds, with those of the interpreter that runs a program."""
-
-    def now() -> float:
-        children = getrusage(RUSAGE_CHILDREN)
-        return time.process_time() + children.ru_utime + children.ru_stime
-
-    start = now()
-    return job(), now() - start
+AS_A_PROGRAM = {"n": 5, "k": 2}
+POTENTIAL_N, POTENTIAL_K = (10**3, 10**6), 3
 
 
 def against_a_program() -> None:
-    as_rule = partial(worst_case, "perceptron", n=5, k=2)
-    as_rule()
-    quick = sorted(timed(as_rule)[1] for _ in range(REPEATS))[REPEATS // 2]
-    result, slow = timed(partial(worst_case, PROGRAM, "disjunction", n=5, k=2, timeout=600))
-    assert result.upper == as_rule().upper
-    print("The Perceptron at n = 5, k = 2 (CPU seconds)")
-    print(
-        table(
-            ["rule", "program", "program/rule"],
-            [[f"{quick:.4f}", f"{slow:.1f}", f"{slow / quick:.0f}x"]],
-        )
+    rule, quick = timed(worst_case, "perceptron", **AS_A_PROGRAM, repeats=20)
+    program, slow = timed(worst_case, PROGRAM, "disjunction", **AS_A_PROGRAM, timeout=300)
+    assert program.lower == program.upper == rule.lower == rule.upper
+    say(
+        f"The Perceptron at {tuple(AS_A_PROGRAM.values())} takes {figure(quick)} s as a rule and "
+        f"{figure(slow)} s as a program, which is {figure(slow / quick)} times as long."
     )
 
 
-def exact_values() -> None:
-    rows = []
-    for learner, n, k in EXACT:
-        result, seconds = timed(partial(worst_case, learner, n=n, k=k))
-        text, start = json.dumps(result.certificate()), time.process_time()
-        check(json.loads(text))
-        assert result.bound is not None
-        costs = [f"{seconds:.1f}", f"{time.process_time() - start:.1f}", f"{len(text) / 1e6:.2f}"]
-        rows.append([learner, n, k, result.lower, result.upper, result.bound.limit, *costs])
-    print("\nWorst cases (CPU seconds)")
-    print(
-        table(["learner", "n", "k", "lower", "upper", "textbook", "search", "recheck", "MB"], rows)
-    )
+def exact_row(learner: str, n: int, k: int) -> list[object]:
+    result, seconds = timed(worst_case, learner, n=n, k=k)
+    text = json.dumps(result.certificate())
+    _, recheck = timed(lambda: check(json.loads(text)))
+    values = worst_case_text(result), result.bound.limit
+    return [label(learner, n, k), *values, seconds, recheck, len(text) / 1e6]
 
 
-def potentials() -> None:
-    rows = []
-    for learner in ("winnow1", "winnow2", "perceptron"):
-        job = partial(worst_case, learner, k=3, engine="potential")
-        (small, quick), (large, slow) = (timed(partial(job, n=n)) for n in (10**3, 10**6))
-        rows.append(
-            [
-                learner,
-                small.upper,
-                large.upper,
-                f"{quick:.2f}",
-                f"{slow:.2f}",
-                f"{slow / quick:.1f}x",
-            ]
-        )
-    print("\nUpper bounds by a potential, with k = 3 (CPU seconds)")
-    print(table(["learner", "n = 1,000", "n = 1,000,000", "time", "time", "ratio"], rows))
+def potential_row(learner: str) -> list[object]:
+    row: list[object] = [f"`{learner}`"]
+    for n in POTENTIAL_N:
+        result, seconds = timed(worst_case, learner, n=n, k=POTENTIAL_K, engine="potential")
+        row += [f"{result.upper:,}", seconds]
+    return row
 
 
 def run() -> None:
+    worst_case("winnow2", n=24, k=2)  # compile, and import the solver
+    costs = "`search`, s", "`recheck`, s", "Certificate, MB"
+    show(("Rule", "Worst case", "Textbook bound", *costs), (exact_row(*case) for case in EXACT))
+    say(f"The upper bound from a potential, at k = {POTENTIAL_K}:")
+    columns = [title for n in POTENTIAL_N for title in (f"n = {n:,}", "s")]
+    show(("Rule", *columns), map(potential_row, ("winnow1", "winnow2", "perceptron")))
     against_a_program()
-    exact_values()
-    potentials()
-
-
-if __name__ == "__main__":
-    run()

@@ -1,11 +1,14 @@
-"""A sweep with two jobs beside the same sweep with one, as whole commands, start-up included."""
+"""A sweep with two jobs beside the same sweep with one, as whole commands, start-up included.
+
+It needs two idle cores.
+"""
 
 import subprocess
 import sys
 import tempfile
 import time
 
-from mistakebound.results.text import table
+from _measuring import figure, say
 
 CELLS = 16
 SWEEP = f"sweep cover -n 1024..{1024 + CELLS - 1} -k 4 -t 32"
@@ -22,10 +25,7 @@ def wall_seconds(arguments: str, jobs: int) -> float:
 def run() -> None:
     wall_seconds("sweep cover -n 64 -k 2 -t 4", 1)  # fills numba's cache
     one, two = (wall_seconds(SWEEP, jobs) for jobs in (1, 2))
-    print(f"mistakebound {SWEEP} (wall seconds; needs two idle cores)")
-    row = [CELLS, *(f"{figure:.2f}" for figure in (one / CELLS, one, two, one / two))]
-    print(table(["cells", "for each cell", "one job", "two jobs", "one/two"], [row]))
-
-
-if __name__ == "__main__":
-    run()
+    say(
+        f"In wall time, on {CELLS} cells of {figure(one / CELLS)} s each, two jobs are "
+        f"{figure(one / two)} times as fast as one."
+    )

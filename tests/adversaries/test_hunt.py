@@ -2,11 +2,11 @@
 
 import csv
 import math
+import runpy
 from functools import partial
 from itertools import islice
 from pathlib import Path
 
-import numpy as np
 import pytest
 
 from mistakebound import LearnerFault
@@ -14,6 +14,10 @@ from mistakebound.adversaries import hunt
 from mistakebound.problems.posing import make_problem
 from mistakebound.problems.replay import build, replay, replay_moves
 from mistakebound.runtime.limits import Deadline
+
+ROOT = Path(__file__).parents[2]
+LEARNERS = runpy.run_path(str(ROOT / "benchmarks" / "_learners.py"))
+Perceptron, Winnow1, Winnow2 = (LEARNERS[name] for name in ("Perceptron", "Winnow1", "Winnow2"))
 
 
 def best(problem, items, *, goal=math.inf, seed=0, opening=None):
@@ -26,62 +30,6 @@ def best(problem, items, *, goal=math.inf, seed=0, opening=None):
     return witness
 
 
-class Perceptron:
-    def __init__(self, n):
-        self.w, self.b = np.zeros(n), 0
-
-    def predict(self, x):
-        return self.w @ x + self.b > 0
-
-    def update(self, x, y):
-        step = y - int(self.w @ x + self.b > 0)
-        self.w, self.b = self.w + step * x, self.b + step
-
-
-class Winnow1:
-    demotion = 0
-
-    def __init__(self, n):
-        self.w = np.ones(n)
-
-    def predict(self, x):
-        return self.w @ x >= len(self.w)
-
-    def update(self, x, y):
-        if self.predict(x) != y:
-            self.w[x == 1] *= 2 if y else self.demotion
-
-
-class Winnow2(Winnow1):
-    demotion = 0.5
-
-
-class TightestInterval:
-    def __init__(self, n):
-        self.low, self.high = n, -1
-
-    def predict(self, x):
-        return self.low <= x[0] <= self.high
-
-    def update(self, x, y):
-        if y:
-            self.low, self.high = min(self.low, x[0]), max(self.high, x[0])
-
-
-class Literals:
-    """Elimination for conjunctions."""
-
-    def __init__(self, n):
-        self.kept = np.ones((2, n), bool)
-
-    def predict(self, x):
-        return not (self.kept[0] & (x == 1) | self.kept[1] & (x == 0)).any()
-
-    def update(self, x, y):
-        if y:
-            self.kept &= [x == 0, x == 1]
-
-
 @pytest.mark.parametrize(
     ("learner", "concept_class", "sizes", "goal"),
     [
@@ -89,8 +37,8 @@ class Literals:
         (Winnow1, "disjunction", {"n": 256, "k": 2}, 30),
         (Winnow2, "disjunction", {"n": 64, "k": 2}, 32),
         ("winnow1", "disjunction", {"n": 16, "k": 2}, 14),
-        (TightestInterval, "interval", {"n": 300}, 300),
-        (Literals, "conjunction", {"n": 40}, 41),
+        (LEARNERS["TightestInterval"], "interval", {"n": 300}, 300),
+        (LEARNERS["Literals"], "conjunction", {"n": 40}, 41),
         ("halving", "parity", {"n": 12, "k": 2}, 6),
         ("weighted-majority", "expert", {"n": 2, "m": 1}, 3),
     ],
@@ -100,7 +48,7 @@ def test_it_reaches_the_known_value(learner, concept_class, sizes, goal):
 
 
 def large_rows():
-    with (Path(__file__).parents[1] / "data" / "large_learners.csv").open() as file:
+    with (ROOT / "tests" / "data" / "large_learners.csv").open() as file:
         return [
             (r["learner"], int(r["n"]), int(r["k"]), int(r["lower"])) for r in csv.DictReader(file)
         ]
@@ -124,7 +72,7 @@ def test_it_finds_the_variables_of_a_users_class():
 @pytest.mark.parametrize(
     ("learner", "concept_class", "sizes"),
     [
-        ("halving", Path(__file__).parents[2] / "examples/classes/rectangles.csv", {}),
+        ("halving", ROOT / "examples/classes/rectangles.csv", {}),
         ("halving", "singleton", {"n": 2, "tie": "any"}),
         ("winnow2", "disjunction", {"n": 1, "k": 1, "m": 1}),
         ("perceptron", "disjunction", {"n": 6, "k": 6}),
