@@ -7,8 +7,10 @@ import numpy as np
 import pytest
 
 from mistakebound import BadInput, rule
+from mistakebound.comparison.hunting import Hunt
 from mistakebound.comparison.pairs import Pair
 from mistakebound.comparison.run import compare
+from mistakebound.runtime.limits import OutOfTime
 from mistakebound_specs.game import left_after, play
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
@@ -98,8 +100,14 @@ def test_a_small_slip_is_found_at_a_large_size(learner, other):
 
 
 def test_graphs_whose_difference_does_not_replay_show_no_agreement(monkeypatch):
+    def runs_out_of_time(hunt):  # after the search's first turn, which is all that it needs here
+        yield None
+        raise OutOfTime
+
+    monkeypatch.setattr(Hunt, "differences", runs_out_of_time)
+    assert compare("winnow1", "winnow2", n=3, k=1).agreed > 0
     monkeypatch.setattr(Pair, "difference", lambda *arguments: None)
-    result = compare("winnow1", "winnow2", n=4, k=2, timeout=0.3)
+    result = compare("winnow1", "winnow2", n=3, k=1)
     assert (result.same, result.agreed) == (None, 0)
 
 

@@ -65,7 +65,7 @@ Names = Annotated[
 ]
 Learners = Annotated[
     list[str] | None,
-    typer.Option("--learner", help="Your learner, for the certificates made from it. Repeatable."),
+    typer.Option("--learner", metavar="LEARNER", help="Yours, for its certificates. Repeatable."),
 ]
 
 

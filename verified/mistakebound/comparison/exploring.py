@@ -22,8 +22,7 @@ _MOST_POSITIONS = 200_000  # in memory
 
 @dataclass
 class Findings:
-    """What holds if each program is what its graph says. The first four are `Comparison`'s, and
-    the lists have an entry for each learner."""
+    """What holds if each program is what its graph says. A list has an entry for each learner."""
 
     witness: Difference | None = None
     closed: bool = False

@@ -108,10 +108,10 @@ class Comparison(Report):
         if self.witness is not None:
             if self.shortest:
                 shorter = "none is shorter"
+            elif self.agreed:
+                shorter = f"they predict {agreed}"
             else:
-                shorter = (
-                    f"they predict {agreed}" if self.agreed else "a shorter sequence may exist"
-                )
+                shorter = "a shorter sequence may exist"
             how = f"{self.grade}: replayed on fresh learners; {shorter}"
             return f"Different: in round {len(self.witness):,} ({how})"
         played = f"{plural(self.games, 'game')} with seed {self.seed}"

@@ -6,6 +6,7 @@ from collections.abc import Generator, Iterator, Mapping
 from concurrent.futures import CancelledError
 from contextlib import closing, contextmanager
 from functools import partial
+from importlib import import_module
 
 import cloudpickle
 
@@ -63,6 +64,8 @@ def search_on_cluster(
     def check_and_search(cell: bytes) -> object:
         try:
             from mistakebound.version import __version__ as installed
+
+            import_module("mistakebound.sweep.remote")  # and with it the libraries that we need
         except Exception as error:
             has = f"importing it gives: {error}"
         else:

@@ -9,7 +9,8 @@ from mistakebound.cli.output import say
 def command(
     files: Annotated[list[str], typer.Argument(metavar="PATH...")],
     learner: Annotated[
-        str | None, typer.Option(help="Your learner, for the certificates that were made from it.")
+        str | None,
+        typer.Option("--learner", metavar="LEARNER", help="Yours, for its certificates."),
     ] = None,
     solver: Annotated[
         str | None,
