@@ -38,7 +38,7 @@ def command(
     class defaults to n = 32 and k = 3.
     """
     from mistakebound.pac.run import run_pac
-    from mistakebound.programs.resolve import output_to_stderr
+    from mistakebound.runtime.streams import output_to_stderr
 
     with progress() as show, output_to_stderr():
         result = run_pac(

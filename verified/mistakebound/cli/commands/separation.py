@@ -22,7 +22,7 @@ def command(
     as_json: options.AsJson = False,
 ) -> Exit:
     """Run Blum's separation of PAC learning from mistake-bound learning."""
-    from mistakebound.programs.resolve import output_to_stderr
+    from mistakebound.runtime.streams import output_to_stderr
     from mistakebound.separation.run import run_separation
 
     with progress() as show, output_to_stderr():
