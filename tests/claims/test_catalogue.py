@@ -9,13 +9,18 @@ from mistakebound.catalogue.entries import catalogue
 from mistakebound.catalogue.report import describe_claims
 from mistakebound.catalogue.run import check_claim
 
+# Every claim that is not listed is exact, or else refuted, so no grade can rise unnoticed.
 GRADES = {
     "proved": """weighted-halving bgm-halving bgm-trivial bgm-prop-3.1 bgm-invariant bgm-thm-2.1
-        bgm-thm-2.6 bgm-cor-2.2 bgm-cor-2.3 bgm-linear-k blum-compute-forward
-        elimination winnow1 winnow1-any-alpha winnow2 perceptron perceptron-convergence
+        bgm-thm-2.6 bgm-cor-2.2 bgm-cor-2.3 bgm-linear-k bgm-k-log-k bgm-n-over-log-n
+        remark-bgm-pac-exponent remark-bgm-too-many-blocks blum-compute-forward halving-any-class
+        elimination winnow1 winnow1-any-alpha winnow2 winnow2-wrong-labels
+        perceptron perceptron-r-of-k perceptron-wrong-labels
+        perceptron-convergence perceptron-deviations perceptron-hinge-loss
         weighted-majority weighted-majority-any-beta randomised-weighted-majority""",
-    "tested": "bgm-thm-2.1-time bgm-thm-2.6-time bgm-thm-1.1 bgm-thm-2.4 bgm-thm-2.5 blum-thm-3.1",
-    "conditional": "blum-lemma-3.3 blum-thm-3.2 blum-cor-3.4 blum-thm-4.1",
+    "tested": """bgm-thm-2.1-time bgm-thm-2.6-time bgm-thm-1.1 bgm-thm-2.4 bgm-thm-2.5
+        bgm-thm-2.5-time blum-thm-3.1""",
+    "conditional": "blum-lemma-3.3 blum-thm-3.2 blum-cor-3.4 blum-thm-4.1 blum-nearly-all",
 }
 EXPECTED = {name: grade for grade, names in GRADES.items() for name in names.split()}
 QUICK, THOROUGH = Effort(), Effort(thorough=True)
@@ -28,9 +33,10 @@ QUICK, THOROUGH = Effort(), Effort(thorough=True)
 def test_a_claim_passes_and_says_no_more_than_its_grade(claim, effort):
     result = check_claim(claim, effort)
     assert result.passed, describe_claims([result])
-    assert result.grade == EXPECTED.get(claim.id, result.grade)
-    assert result.grade == "proved" or not (claim.slow_proof and effort.thorough)
-    assert (result.grade == "refuted") == claim.is_false
+    if claim.slow_proof and effort.thorough:
+        assert result.grade == "proved"
+    else:
+        assert result.grade == EXPECTED.get(claim.id, "refuted" if claim.is_false else "exact")
     assert bool(result.checks[0].assumptions) == (result.grade == "conditional")
     assert "published" not in describe_claims([result], in_detail=True)
 
@@ -40,10 +46,8 @@ def test_entries_have_one_form():
     assert EXPECTED.keys() <= catalogue().keys()
     assert len({c.paper for c in claims}) == len({c.paper.key for c in claims})
     for claim in claims:
-        prefix = re.match("(erratum|remark)-", claim.id)
-        assert (prefix[1] if prefix else None) == {"erratum": "erratum", "remark": "remark"}.get(
-            claim.kind
-        )
+        for kind in ("erratum", "remark"):
+            assert claim.id.startswith(f"{kind}-") == (claim.kind == kind), claim.id
         assert re.fullmatch(r"[a-z][a-z0-9.-]{,30}", claim.id)
         assert len(claim.title) <= 62, claim.id
         assert claim.kind == "erratum" or not claim.is_false

@@ -194,19 +194,9 @@ def test_a_malformed_record_is_bad_input(earlier, tmp_path, change, cause):
         cite(only(earlier, tmp_path, "winnow2", change))
 
 
-@pytest.mark.skipif(not all(map(shutil.which, ["pdflatex", "bibtex"])), reason="needs TeX")
 @pytest.mark.thorough
-def test_the_whole_catalogue_compiles(tmp_path):
+def test_the_whole_catalogue_compiles(tmp_path, compile_paper):
     command = [sys.executable, "-m", "mistakebound", "verify", "--out", tmp_path / "all"]
     subprocess.run(command, check=True)  # another process, as it is for a referee
-    for name, format in (("results.tex", "latex"), ("results.bib", "bibtex")):
-        (tmp_path / name).write_text(text := cite(tmp_path / "all", format=format), "ascii")
-        assert "[U+" not in text
-    (tmp_path / "paper.tex").write_text(
-        r"\documentclass{article}\usepackage{booktabs}\begin{document}\input{results}"
-        r"\nocite{*}\bibliographystyle{plain}\bibliography{results}\end{document}"
-    )
-    for step in ("pdflatex -interaction=nonstopmode -halt-on-error paper", "bibtex paper"):
-        subprocess.run(step.split(), cwd=tmp_path, capture_output=True, check=True)
-    assert "Float too large" not in (tmp_path / "paper.log").read_text(errors="replace")
+    assert "[U+" not in compile_paper(tmp_path / "all")
     assert (tmp_path / "paper.bbl").read_text().count("bibitem") == len(catalogue())
