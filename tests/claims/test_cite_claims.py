@@ -46,14 +46,17 @@ def verified(tmp_path_factory):
     return folder
 
 
-@pytest.fixture(scope="module")
-def earlier(tmp_path_factory):
-    """As release 0.1.0 wrote it."""
-    folder = tmp_path_factory.mktemp("earlier")
-    with tarfile.open(Path(__file__).parents[1] / "data/stored-verify.tar.gz") as archive:
+def unpacked(name, folder):
+    with tarfile.open(Path(__file__).parents[1] / "data" / name) as archive:
         archive.extraction_filter = getattr(tarfile, "data_filter", None)
         archive.extractall(folder)
     return folder
+
+
+@pytest.fixture(scope="module")
+def earlier(tmp_path_factory):
+    """As release 0.1.0 wrote it."""
+    return unpacked("stored-verify.tar.gz", tmp_path_factory.mktemp("earlier"))
 
 
 def test_claims_keep_their_grades_assumptions_and_limits(verified):
@@ -127,6 +130,22 @@ def test_an_earlier_release_is_cited_from_its_own_evidence(earlier):
     answer = found["remark-bgm-previous-answer"]["sentence"]
     assert re.search("reports no error.*solved again.*is withdrawn", answer)
     assert not re.search("refuted|ambiguous|erratum", answer)
+
+
+def test_release_0_2_0_is_cited_by_its_own_checks_under_todays_titles(tmp_path):
+    folder = unpacked("stored-verify-0.2.0.tar.gz", tmp_path / "stored")
+    found = records(folder)
+    assert {name: (row["grade"], row["basis"]) for name, row in found.items()} == {
+        "halving-any-class": ("proved", "evidence"),
+        "halving-not-optimal": ("exact", "evidence"),
+        "closure": ("exact", "record"),
+        "erratum-blum-guessed-label": ("exact", "record"),
+    }
+    assert "longest chain" not in found["closure"]["sentence"]  # which that release did not find
+    assert "Optimum" in (folder / "verify.json").read_text()
+    table = cite(folder, format="latex")
+    assert "Halving makes at most log" in table
+    assert "Optimum" not in table
 
 
 def test_another_release_of_this_format_is_cited_from_its_evidence(verified, tmp_path):

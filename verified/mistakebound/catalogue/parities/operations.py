@@ -22,7 +22,7 @@ _SPARE_ROUNDS = 8
 
 def round_costs(learner: str, size: Size) -> list[int]:
     """The operations of each round on uniform examples, until well past the mistake bound."""
-    n, k = size["n"], size["k"]
+    n, k = int(size["n"]), int(size["k"])
     problem = make_problem(learner, n=n, k=k, t=size.get("t"))
     running, bound = build(problem), bound_for(problem, None, Deadline(DEFAULT_TIMEOUT))
     assert isinstance(running, ParityLearner)
