@@ -131,6 +131,7 @@ def test_a_copy_is_the_same_state_or_is_not_made(holder):
 
 def test_a_view_of_a_whole_array_is_the_same_state_as_its_copy(key):
     view = np.arange(4).reshape(2, 2)
+    assert key(Holder(view)) == key(Holder(view.copy()))
     assert key(Holder([view])) == key(Holder([view.copy()]))
     assert StateReader().copier(Holder(view)) is not None
 
@@ -139,6 +140,12 @@ def test_a_view_of_a_whole_array_is_the_same_state_as_its_copy(key):
 def test_equal_fields_differ_from_one_shared_object(key, make):
     apart, shared = Holder(make([0])), Holder(make([0]))
     apart.other, shared.other = make([0]), shared.held
+    assert key(apart) != key(shared)
+
+
+def test_equal_arrays_differ_from_two_views_of_one(key):
+    apart, shared = Holder(np.zeros(2)[:]), Holder(np.zeros(2)[:])
+    apart.other, shared.other = np.zeros(2)[:], shared.held[:]
     assert key(apart) != key(shared)
 
 

@@ -147,6 +147,22 @@ class Views:
             self.kept *= 1 - x
 
 
+class Reshaped:
+    """Its weights start as a view, and come to the same values as an array of their own."""
+
+    def __init__(self, n):
+        self.w = np.zeros(n + 1).reshape(1, -1)
+
+    def predict(self, x):
+        return self.w[0] @ [*x, 1] > 0
+
+    def update(self, x, y):
+        if self.predict(x) != y:
+            self.w = self.w + (2 * y - 1) * np.append(x, 1)
+        elif not x.any() and self.w.sum() == 0:
+            self.w = self.w + 0  # the same weights, but no longer a view
+
+
 class BehindASlice(Bitmask):
     """It errs in its third round, which it counts in the part of an array that its slice omits."""
 

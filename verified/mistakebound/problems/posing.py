@@ -129,7 +129,7 @@ def _named(learner: Definition) -> Definition:
         if module.partition(".")[0] != "mistakebound":
             for name, value in {**frame.f_globals, **frame.f_locals}.items():
                 if value is learner and not name.startswith("_"):
-                    return replace(learner, name=f"{module}:{name}")  # type: ignore[type-var]
+                    return replace(learner, name=f"{module}:{name}")  # type: ignore[no-any-return]
         frame = frame.f_back
     return learner
 

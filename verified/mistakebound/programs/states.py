@@ -29,6 +29,7 @@ from mistakebound_specs.learners.program import ORDER
 _LEAVES = ATOMS | {np.dtype(code).type for code in "?bhilqBHILQefdFD"}
 _MUTABLE = frozenset({ndarray, list, dict})
 _SHARED = object()
+_OWNS_DATA = 4  # NumPy's flag
 _MOST_LAYOUTS = 2**12  # a list that grows has a new one in every round
 
 Copier = Callable[[], Any]
@@ -108,7 +109,11 @@ class StateReader:
         for value in fields.values():
             layout.append(kind := type(value))
             if kind is ndarray:
-                layout += value.dtype, value.shape, value.flags.num
+                layout += value.dtype, value.shape, value.flags.num | _OWNS_DATA
+                if value.base is not None:
+                    if not _is_whole_view(value) or id(value) in self.freezer.pinned:
+                        return None
+                    value = value.base  # which is what another field may share
             elif kind in _LEAVES:
                 continue
             elif kind is dict:
@@ -170,10 +175,16 @@ def ignoring(learner: Any, fields: Iterable[str]) -> Iterator[set[str]]:
             swap(learner, name, old)
 
 
+def _is_whole_view(view: ndarray) -> bool:
+    """Such as `reshape` gives. It must have the key of its copy, which the search plays on."""
+    base = view.base
+    return type(base) is ndarray and base.base is None and base.nbytes == view.nbytes
+
+
 def _is_flat(value: Any) -> bool:
     kind = type(value)
     if kind is ndarray:
-        return value.dtype.kind in "biufc" and value.flags.owndata and value.flags.carray
+        return value.dtype.kind in "biufc" and value.flags.carray
     if kind in (list, tuple, dict):
         return _LEAVES.issuperset(map(type, [*value, *value.values()] if kind is dict else value))
     return kind in _LEAVES
