@@ -20,7 +20,6 @@ from mistakebound.programs.sources import source_of
 from mistakebound.programs.states import StateReader
 from mistakebound.programs.surroundings import Surroundings
 from mistakebound.runtime.params import plain
-from mistakebound.runtime.streams import output_to_stderr as output_to_stderr
 from mistakebound.runtime.supervisor import HERE, Host
 from mistakebound_specs.errors import BadInput, quoted
 from mistakebound_specs.learners.definition import Definition
