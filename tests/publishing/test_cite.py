@@ -188,6 +188,12 @@ def test_every_entry_of_a_bibliography_has_the_year_of_the_release(certificate):
     assert text.count(f"  year = {{{RELEASE_YEAR}}},\n") == text.count("@misc") == 2
 
 
+def test_a_sweep_of_format_version_2_is_cited_whole():
+    text = cite(ROOT / "tests/data/stored-sweep-version-2", format="markdown")
+    assert "| 4 | 1 | 0 | 5 | 3 | 3 | exact | 7 | holds | `4e9885bdcecb` |" in text
+    assert "is determined at 8 sizes (grade: exact)" in text
+
+
 def test_a_k_that_an_earlier_release_took_is_not_passed_off_as_a_size():
     text = cite(ROOT / "tests/data/stored-sweep-idle-k", format="markdown")
     assert "(any tie rule; k does not restrict the class)" in text
