@@ -1,5 +1,6 @@
 """Families of sets: rechecks beside the plain specification, and searches beside `cover`."""
 
+import runpy
 from pathlib import Path
 
 from _measuring import figure, label, say, show, timed
@@ -12,11 +13,12 @@ from mistakebound_specs.learners.families import LinearFamily
 from mistakebound_specs.learners.weighted_halving import WeightedHalving
 
 EXAMPLES = Path(__file__).parents[1] / "examples" / "subspaces.py"
+K_SETS = runpy.run_path(str(EXAMPLES))["KSets"]  # by its file name, it would start an interpreter
 RECHECKED, LARGEST = (1024, 3, 32), (100_000, 2, 316)
 AS_FAMILIES = [(210, 2, 7), (1024, 3, 32), (4096, 3, 64), (20000, 2, 100)]
 
 
-def search(learner: str, n: int, k: int, t: int):
+def search(learner: object, n: int, k: int, t: int):
     return worst_case(learner, n=n, k=k, t=t, timeout=300)
 
 
@@ -36,7 +38,7 @@ def recheck() -> None:
 def share_of_speed(size: tuple[int, int, int]) -> float:
     """The family's time includes running the user's function, and reading what it lists."""
     cover, built_in = timed(search, "cover", *size, repeats=2)
-    family, given = timed(search, f"{EXAMPLES}:KSets", *size, repeats=2)
+    family, given = timed(search, K_SETS, *size, repeats=2)
     assert family.lower == family.upper == cover.lower == cover.upper
     return built_in / given
 
