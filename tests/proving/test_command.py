@@ -2,6 +2,8 @@
 
 import json
 import shutil
+import tarfile
+from pathlib import Path
 
 import pytest
 
@@ -98,6 +100,17 @@ def test_a_stored_proof_is_made_again(cli, stored):
     assert run.status == 0
     assert "proved: perceptron makes at most (n + 1)*(4*k + 1) mistakes" in run.out
     assert "predict: sum(w*x) + b > 0" in run.out
+
+
+@pytest.mark.parametrize("verdict", [pytest.param("proved", marks=pytest.mark.thorough), "refuted"])
+def test_a_folder_from_version_0_2_0_is_rechecked_and_cited(cli, tmp_path, verdict):
+    with tarfile.open(Path(__file__).parents[1] / "data" / "stored-proofs.tar.gz") as archive:
+        archive.extraction_filter = getattr(tarfile, "data_filter", None)  # from Python 3.11.4
+        archive.extractall(tmp_path)
+    found = recheck(tmp_path / verdict)
+    assert found.subject.startswith(f"{verdict}: ")
+    assert not found.missing
+    assert cli("cite", tmp_path / verdict).status == 0
 
 
 @pytest.mark.thorough
