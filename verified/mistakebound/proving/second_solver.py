@@ -5,9 +5,8 @@ import sys
 METHODS = {
     # Quick on most obligations, but it never settles some polynomial identities.
     "linearisation": {"nl-cov": "false", "nl-ext": "full", "nl-ext-tplanes": "true"},
-    # Complete over the reals. They can overrun a time limit, so they need a process of their own.
+    # Complete over the reals. It can overrun a time limit, so it needs a process of its own.
     "coverings": {"nl-cov": "true", "nl-ext": "none"},
-    "plain-coverings": {"nl-cov": "true", "nl-ext": "none", "nl-cov-var-elim": "false"},
 }
 _ALWAYS = {
     "strict-parsing": "true",

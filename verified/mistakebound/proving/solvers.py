@@ -74,7 +74,7 @@ def _attempts(script: str, deadline: Deadline) -> Iterator[tuple[str, str, float
     has_functions = re.search(r"^\(declare-fun \S+ \([^)]", script, re.MULTILINE)
     core = script if has_functions else _without_spare_premises(script, deadline.portion(0.25))
     for turn in _TURNS:
-        for method in ("coverings", "plain-coverings", "linearisation"):
+        for method in ("coverings", "linearisation"):
             for asked in dict.fromkeys((core, script)):
                 yield asked, method, turn
 
