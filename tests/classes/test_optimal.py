@@ -14,8 +14,16 @@ from hypothesis import strategies as st
 from mistakebound import BadInput, FalseCertificate, dimension
 from mistakebound.classes import optimal
 from mistakebound.classes.best import best_possible
-from mistakebound_specs.checker import check
-from mistakebound_specs.classes import Experts, Intervals, Parities, PointTable, class_from_json
+from mistakebound_specs.checker import check, optimum
+from mistakebound_specs.classes import (
+    Experts,
+    Intervals,
+    Parities,
+    PointTable,
+    Singletons,
+    class_from_json,
+)
+from mistakebound_specs.classes.dimensions import Budget
 from mistakebound_specs.game import Game
 
 with (Path(__file__).parents[1] / "data" / "optimal_bounds.csv").open() as file:
@@ -78,6 +86,47 @@ def test_any_table_against_minimax(table, m, rounds):
     assert not check(result.certificate()).missing
     within = [best_possible(table, Game(m, rounds), randomised=coins) for coins in (False, True)]
     assert tuple(within) == by_minimax(table, m, rounds)
+
+
+@pytest.mark.parametrize(
+    ("concept_class", "m"),
+    [
+        (Experts(2), 0),
+        (Experts(4), 0),
+        (Experts(5), 0),
+        (Experts(3), 1),
+        (Experts(4), 1),
+        (Intervals(3), 0),
+        (Intervals(2), 1),
+        (Parities(2, 2), 1),
+        (Singletons(4), 1),
+    ],
+)
+def test_the_checker_values_a_game_as_minimax_does(concept_class, m):
+    game = optimum.game_of(concept_class, m, Budget(10**9, "the test"))
+    deterministic, randomised = by_minimax(concept_class, m)
+    assert [optimum.can_force(game, deterministic + more) for more in (0, 1)] == [True, False]
+    assert optimum.randomised_value(game) == randomised
+
+
+def test_experts_get_every_example_up_to_their_lives():
+    game = optimum.game_of(Experts(5), 1, Budget(10**9, "the test"))
+    examples = game.examples((0b11111, 0b00111), ())
+    assert sorted(examples) == [a | b for a in (0, 0b01000, 0b11000) for b in (0, 1, 0b11, 0b111)]
+
+
+@pytest.mark.parametrize(
+    ("concept_class", "littlestone", "reason"),
+    [(Experts(2), 3, "the volume bound"), (Singletons(4), 3, "enumeration")],
+)
+def test_one_less_than_the_best_is_refused_whatever_the_reason(concept_class, littlestone, reason):
+    document = json.loads(_text(concept_class))
+    found = f"deterministic learner with at most 1 wrong label is {littlestone}: "
+    assert f"{found}at most {littlestone}, by {reason}." in str(check(document).checked)
+    document["strategies"]["littlestone"] = [None]
+    document |= {"littlestone": None, "littlestone_interval": [0, littlestone - 1]}
+    with pytest.raises(FalseCertificate, match=r"deterministic learner .* is more than"):
+        check(document | {"grade": "tested"})
 
 
 @cache

@@ -4,7 +4,7 @@ import itertools
 import threading
 from collections import Counter, defaultdict, deque
 from fractions import Fraction
-from functools import partial
+from functools import cache, partial
 from types import SimpleNamespace
 
 import numpy as np
@@ -67,6 +67,24 @@ def with_attribute(count):
     return counter
 
 
+def function_with(field, value):
+    def function():
+        pass
+
+    setattr(function, field, value)
+    return function
+
+
+def grown(count):
+    """The same members in the same order, in tables of different sizes."""
+    members = set(range(10 * 4**count))
+    for member in range(10, 10 * 4**count):
+        members.remove(member)
+    return members
+
+
+SHARED = np.zeros(5)
+
 # Each stores a number from 0 to 3 in its own way.
 HOLDERS = {
     "array": lambda c: np.array([c]),
@@ -86,6 +104,13 @@ HOLDERS = {
     "order of a set": lambda c: {8 * ((c + i) % 4) for i in range(4)},
     "cursor of a set": popped,
     "order of a dict": lambda c: dict.fromkeys((c + i) % 4 for i in range(4)),
+    "table of a set": grown,
+    "place in a shared array": lambda c: SHARED[c : c + 1],
+    "steps of an array": lambda c: (a := np.zeros(5), a[:: c + 1][:2]),
+    "default of a function": lambda c: function_with("__defaults__", (c,)),
+    "keyword of a function": lambda c: function_with("__kwdefaults__", {"count": c}),
+    "attribute of a function": lambda c: function_with("count", c),
+    "contents in C": lambda c: bytearray([c]),
     "defaultdict": lambda c: defaultdict(lambda: c),
     "deque": lambda c: deque([0] * c, 5),
     "iterator": itertools.count,
@@ -105,8 +130,8 @@ HOLDERS = {
 @pytest.fixture(params=["search", "checker"])
 def key(request):
     if request.param == "search":
-        return StateReader([SENTINEL]).key
-    return lambda learner: Description(learner, {id(SENTINEL)}).value
+        return StateReader([SENTINEL, SHARED]).key
+    return lambda learner: Description(learner, {id(SENTINEL), id(SHARED)}).value
 
 
 @pytest.mark.parametrize("holder", HOLDERS)
@@ -162,3 +187,27 @@ def test_ignoring_leaves_out_a_field_or_only_its_order():
     key = StateReader(ignore=("held.rounds", "held.seen:order")).key
     assert key(learner(1, "ab")) == key(changed := learner(2, "ba")) != key(learner(1, "ac"))
     assert (changed.held.rounds, list(changed.held.seen)) == (2, ["b", "a"])
+
+
+def test_the_checker_too_leaves_out_just_a_field_or_its_order():
+    def key(rounds, order, kept=0):
+        held = SimpleNamespace(seen=dict.fromkeys(order), kept=kept)
+        learner = Holder(held)
+        learner.rounds = rounds
+        return Description(learner, (), {(id(learner), "rounds")}, {id(held.seen)}).value
+
+    assert key(1, "ab") == key(2, "ba")
+    assert len({key(1, "ab"), key(1, "ac"), key(1, "ab", kept=1)}) == 3
+
+
+def test_the_checker_reads_a_class_that_has_no_global_name():
+    def key(**attributes):
+        return Description(Holder(type("Local", (), attributes)), ()).value
+
+    assert key(count=0) == key(count=0) != key(count=1)
+    assert key(__call__=closure(0)) != key(__call__=closure(1))
+
+
+def test_the_checker_cannot_compare_a_cache():
+    with pytest.raises(FalseCertificate, match="cannot be compared"):
+        Description(Holder(cache(closure)), ())

@@ -156,3 +156,10 @@ def test_a_hopeless_enumeration_stops_before_it_fills_the_memory(name, n, member
 def test_a_field_that_would_go_unchecked_is_refused():
     with pytest.raises(BadInput, match="not part of the format"):
         check({**certificate(classes.Experts(4)), "size": 5})
+
+
+@pytest.mark.parametrize("interval", [[2], [2, 2, 9], [2, 1], [2, "5/2"]])
+def test_an_interval_is_two_whole_numbers_in_order(interval):
+    document = certificate(classes.Experts(4)) | {"vc": None, "grade": "tested"}
+    with pytest.raises((BadInput, FalseCertificate), match="vc_interval"):
+        check(document | {"vc_interval": interval})

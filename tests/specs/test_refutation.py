@@ -4,7 +4,10 @@ from functools import cache
 
 import pytest
 
+from mistakebound import subspaces
 from mistakebound.problems.posing import make_problem
+from mistakebound_specs.checker import theorems
+from mistakebound_specs.checker.arguments import check_upper
 from mistakebound_specs.checker.arguments.refutation import _rank
 from mistakebound_specs.checker.arguments.refutation import check as check_refutation
 from mistakebound_specs.classes import Conjunctions, Intervals, Parities
@@ -48,13 +51,13 @@ def true_nodes(problem):
 
 def check(nodes, problem):
     argument = {"kind": "refutation", "nodes": nodes}
-    check_refutation(argument, nodes[-1]["cap"], problem, problem.start())
+    return check_refutation(argument, nodes[-1]["cap"], problem, problem.start())
 
 
 @pytest.mark.parametrize("problem", CASES)
 def test_the_true_caps_pass_and_no_lower_one_does(problem):
     nodes = true_nodes(problem)
-    check(nodes, problem)
+    assert (theorems.RANK in check(nodes, problem).theorems) == (problem.prior is not None)
     for position, node in enumerate(nodes):
         lowered = [*nodes[:position], {**node, "cap": node["cap"] - 1}, *nodes[position + 1 :]]
         with pytest.raises(FalseCertificate):
@@ -78,3 +81,15 @@ def test_a_malformed_history_is_refused(history):
 )
 def test_dependent_examples_do_not_strengthen_the_rank_bound(history, rank):
     assert _rank([(int(x, 2), 1) for x in history.split()], 3) == rank
+
+
+@pytest.mark.parametrize("kind", ["potential", "rank"])
+def test_closed_forms_are_trusted_only_for_a_built_in_prior(kind):
+    def argued(learner):
+        problem = make_problem(learner, n=2, k=1)
+        return check_upper({"kind": kind}, 2, problem, problem.start())
+
+    assert theorems.CLOSED_FORMS in argued("gauss").theorems
+    assert theorems.CLOSED_FORMS not in argued(subspaces([[0], [1]])).theorems
+    with pytest.raises(FalseCertificate, match="no weight"):
+        argued(subspaces([[0], [0]]))

@@ -3,15 +3,19 @@
 from collections import Counter
 from fractions import Fraction
 from functools import cache
+from itertools import product
 
 import pytest
 
 from mistakebound import rule
 from mistakebound.problems.posing import make_problem
+from mistakebound_specs.checker import limits
 from mistakebound_specs.checker.arguments import check_upper
+from mistakebound_specs.checker.arguments._rule_moves import Moves, Numbered, total, totals
 from mistakebound_specs.errors import BadInput, FalseCertificate
 from mistakebound_specs.fields import number_to_json
 from mistakebound_specs.game import loss
+from mistakebound_specs.learners.rule_rounds import Rounds
 
 
 def learner(update, predict="sum(w*x) >= n", **parts):
@@ -33,6 +37,14 @@ PROBLEMS = {
     "an update that no variable needs": (
         learner(f"1/0 if w == 0 and x and y and sum(x) == 0 else {DOUBLING}"),
         DISJUNCTION,
+    ),
+    "a sum that only one label reads": (
+        learner("w if y or sum(x*(1 - y)) == 0 else w*(1 - x)", "1"),
+        DISJUNCTION | {"rounds": 2},
+    ),
+    "a counter of correct rounds": (
+        rule(scalars={"b": 0}, predict="sum(x) > (b == 2)", update={"b": "min(b + 1, 3)"}),
+        {"concept_class": "expert", "n": 1},
     ),
     "a sum of a scalar": (
         rule(
@@ -107,16 +119,17 @@ def test_the_true_graph_shows_the_worst_case_and_no_less(name):
         check(name, worst - Fraction(1, 1000))
 
 
-@pytest.mark.parametrize("name", ["winnow", "wrong labels", "horizon", "a sum of a scalar"])
+@pytest.mark.parametrize("name", PROBLEMS)
 def test_every_state_is_needed_with_all_of_its_loss(name):
     states, lost = (true_graph(name)[1][key] for key in ("states", "lost"))
-    for i, its_loss in enumerate(lost):
+    for i, its_loss in enumerate(map(Fraction, lost)):
         if states[i][2] and not its_loss:  # it follows rounds that can be left out
             continue
         with pytest.raises(FalseCertificate, match="not closed"):
             check(name, states=states[:i] + states[i + 1 :], lost=lost[:i] + lost[i + 1 :])
+        less = number_to_json(its_loss - Fraction(1, 1000))
         with pytest.raises(FalseCertificate, match="not closed" if its_loss else "outside"):
-            check(name, lost=[*lost[:i], its_loss - 1, *lost[i + 1 :]])
+            check(name, lost=[*lost[:i], less, *lost[i + 1 :]])
 
 
 @pytest.mark.parametrize(
@@ -204,3 +217,47 @@ def test_a_graph_that_is_too_large_is_refused_at_once():
     state = [0, 0, 0, 0, n // 2, 2, n // 2]
     with pytest.raises(BadInput, match="too large to recheck"):
         check_on(graph([state], [0], rows=[[0], [1]]), 5, make_problem("winnow1", n=n, k=1))
+
+
+@pytest.mark.parametrize(
+    ("predict", "update"),
+    [
+        ("sum(w*x) >= 2", "w + sum(x*(1 - y))"),
+        ("sum(w*x) >= 2", "w + sum(x*y*guess)"),
+        ("sum(x) > 1 and sum(w*x) < 1", "w - x"),
+        ("sum(x*sum(w*x)) > 2", "w + y*x"),
+    ],
+)
+def test_moves_share_an_outcome_only_if_each_has_it(predict, update):
+    problem = make_problem(learner(update, predict), "parity", n=5, k=2, m=1)
+    rounds, rows = Rounds(problem.rule, problem.values), Numbered([(Fraction(1, 2),), (1,), (0,)])
+    moves = Moves(rounds, problem.concept_class, rows, Numbered([()]))
+    runs, found = ((0, 2), (3, 2), (4, 1)), {}
+    for outcome, alike in moves.by_outcome(0, runs, may_lie=True).items():
+        joins = [
+            [rows.rows[run // 2] for run in to] for to in moves.joins(outcome.effect, runs, alike)
+        ]
+        found |= dict.fromkeys(product(alike, [outcome.is_wrong]), (outcome.loss, joins))
+    assert len(found) == 2 * 3 * 3 * 2
+    for (move, is_wrong), (lost, joins) in found.items():
+        ons = move % 3, move // 3 % 3, move // 9
+        cells = Counter()
+        for (run, count), on in zip(runs, ons, strict=True):
+            cells.update({(rows.rows[run // 2], 0): count - on, (rows.rows[run // 2], 1): on})
+        y, prediction = (ons[1] + is_wrong) % 2, rounds.predict(cells, ())
+        after = rounds.update(cells, (), prediction, y)[0]
+        assert lost == loss(prediction, y)
+        assert joins == [[after[rows.rows[run // 2], x] for x in (0, 1)] for run, _ in runs]
+
+
+def test_a_total_for_one_move_is_its_item_of_all_the_totals():
+    runs, shares = [(0, 2), (1, 3)], [(2, 7), (100, 1000)]
+    expected = [2 * (2 - i) + 7 * i + 100 * (3 - j) + 1000 * j for j in range(4) for i in range(3)]
+    assert totals(runs, shares) == [total(runs, shares, move) for move in range(12)] == expected
+
+
+@pytest.mark.parametrize(("name", "steps"), [("winnow", 100), ("a sum of sums", 2000)])
+def test_a_graph_that_takes_too_long_is_given_up(monkeypatch, name, steps):
+    monkeypatch.setattr(limits, "MAX_STEPS", steps)
+    with pytest.raises(BadInput, match="graph is too large to recheck"):
+        check(name)

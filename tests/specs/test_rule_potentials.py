@@ -1,11 +1,13 @@
 """Potentials that are written out in full. Each forgery is false for one reason."""
 
 from fractions import Fraction
+from itertools import product
 
 import pytest
 
 from mistakebound import rule
 from mistakebound.problems.posing import make_problem
+from mistakebound_specs.checker import limits
 from mistakebound_specs.checker.arguments import check_upper
 from mistakebound_specs.errors import BadInput, FalseCertificate
 
@@ -89,6 +91,7 @@ ANY_WEIGHT = (rows(0, 1), shape())
 CONSTANT = make_problem(rule(predict="0"), "expert", n=1, rounds=3)
 NO_WEIGHT = ({"rows": [[]]}, shape(0, ()))
 COPIES = make_problem(rule(predict="sum(x) > 0"), "expert", n=1, m=3)
+BOTH_WAYS = [{"sum(x)": 1}, {"sum(x)": -1}]
 HALVES = "(w if x == y else w/2)"
 
 
@@ -104,9 +107,7 @@ HALVES = "(w if x == y else w/2)"
         (CONSTANT, a_sum([1, 1], NO_WEIGHT, NO_WEIGHT, rounds=1), 3),
         (
             COPIES,
-            a_sum(
-                [1, 1], NO_WEIGHT, NO_WEIGHT, multipliers=[{"sum(x)": 1}, {"sum(x)": -1}], left=1
-            ),
+            a_sum([1, 1], NO_WEIGHT, NO_WEIGHT, multipliers=BOTH_WAYS, left=1),
             3,
         ),
         (MAJORITY, a_log("241/100", "241/100"), 9),
@@ -174,6 +175,10 @@ TOO_LITTLE, NEGATIVE, NO_VOTE = "too little", "can be negative", "for a weighted
         (experts(first=0), a_log(9), NEGATIVE),
         (experts(m=1), a_log("139/100", "138/100"), TOO_LITTLE),
         (experts("w"), a_log(9), TOO_LITTLE),
+        (experts("w/2 if y and not x else w"), a_log(9), TOO_LITTLE),
+        (experts("w/2 if x and not y else w"), a_log(9), TOO_LITTLE),
+        (experts(probability="1/2"), a_log(9), TOO_LITTLE),
+        (experts(probability="(sum(w*x) + 1)/sum(w)"), a_log(9), "unknown number"),
         (experts("w*(x == y)", m=1), a_log(9, 9), "can fall to 0"),
         (experts("w if x == y else -w/2"), a_log(9), "can become negative"),
         (experts("w if x == y else w/2 + 1"), a_log(9), NO_VOTE),
@@ -209,3 +214,108 @@ def test_each_size_of_target_has_one_potential_and_the_largest_value_counts():
 def test_too_many_parts_are_refused_before_any_work(potentials):
     with pytest.raises(BadInput, match="too large to recheck"):
         check(ELIMINATION, 5, *potentials)
+
+
+@pytest.mark.parametrize(
+    ("x", "y", "role", "m"), [*product((0, 1), (0, 1), ("other", "target"), (0, 1))]
+)
+@pytest.mark.parametrize(
+    ("kind", "params"), [("parity", {}), ("disjunction", {}), ("r-of-k", {"r": 2})]
+)
+def test_a_round_pays_for_every_variable_that_it_may_change(kind, params, x, y, role, m):
+    """The potential counts the changed variables of one role, and each round has a fixed budget."""
+    marks = rule(weights={"w": 0}, predict="0", update={"w": f"1 if x == {x} and y == {y} else w"})
+    problem = make_problem(marks, kind, n=4, k=3, m=m, rounds=1, params=params)
+    most = 1  # a mistake that changes nothing
+    for name, example in product(problem.concept_class.names(), range(16)):
+        inside = problem.concept_class.variables(name)
+        counted = [i for i in range(4) if (i in inside) == (role == "target")]
+        if m or problem.concept_class.concept(name)(example) == y:
+            most = max(most, y + sum(example >> i & 1 == x for i in counted))
+    roles = {"other": ANY_WEIGHT, "target": ANY_WEIGHT, role: (rows(0, 1), shape(table=[0, 1]))}
+    check(problem, most, a_sum([0, 3], **roles, rounds=most))
+    with pytest.raises(FalseCertificate, match=TOO_LITTLE):
+        check(problem, most, a_sum([0, 3], **roles, rounds=f"{100 * most - 1}/100"))
+
+
+@pytest.mark.parametrize("score", ["sum(w*x)", "sum(w*x + 1) - n", "-sum(1 - w*x) + n"])
+@pytest.mark.parametrize("n", [1, 3])
+def test_a_weight_is_ruled_out_only_if_no_other_votes_can_make_up_for_it(score, n):
+    """A weight grows while the score is at most 4, and each other variable can take 1 off that."""
+    update = f"w + 1 if x and {score} <= 4 else w"
+    grows = rule(weights={"w": 0}, predict="0", update={"w": update})
+    problem, highest = make_problem(grows, "expert", n=n, rounds=1), 4 + (n - 1) + 1
+
+    def up_to(high):
+        weights = ranges(-1, high, 1), shape()
+        return a_sum([1, 1], weights, weights, rounds=1)
+
+    check(problem, 1, up_to(highest))
+    with pytest.raises(FalseCertificate, match="leaves the domain"):
+        check(problem, 1, up_to(highest - 1))
+
+
+def test_an_update_may_turn_on_its_own_weight():
+    capped = rule(weights={"w": 0}, predict="0", update={"w": "w + 1 if w < 3 else w"})
+    weights = ranges(0, 3, 1), shape()
+    check(
+        make_problem(capped, "expert", n=2, rounds=1), 1, a_sum([1, 1], weights, weights, rounds=1)
+    )
+
+
+def test_the_largest_piece_counts_and_only_the_last_must_not_be_negative():
+    potential = elimination()
+    [piece] = potential["pieces"]
+    lower, higher = (piece | {"scalars": shape(c, ())} for c in (-1, 1))
+    check(ELIMINATION, 6, potential | {"pieces": [lower, higher, piece]})
+    with pytest.raises(FalseCertificate, match="starts above"):
+        check(ELIMINATION, 5, potential | {"pieces": [lower, higher, piece]})
+    with pytest.raises(FalseCertificate, match=NEGATIVE):
+        check(ELIMINATION, 6, potential | {"pieces": [piece, lower]})
+
+
+def test_a_potential_that_takes_too_long_is_given_up(monkeypatch):
+    monkeypatch.setattr(limits, "MAX_STEPS", 10**4)
+    with pytest.raises(BadInput, match="potential is too large to recheck"):
+        check(WINNOW, 16, winnow())
+
+
+def first_states(problem, potential, listed):
+    """A graph that lists at most the first states, and leaves the rest to the potential."""
+    first = list(problem.start().weights[0])
+    known = [[99], first] if first else [first]
+    row = known.index(first)
+    sizes = problem.concept_class.sizes()
+    runs = [[(2 * row, problem.n - size), (2 * row + 1, size)] for size in sizes]
+    states = [[0, 0, 0, *(i for run in each if run[1] for i in run)] for each in runs] * listed
+    return {
+        **{"kind": "symmetric-graph", "rows": known, "scalars": [[]]},
+        **{"states": states, "lost": [0] * len(states)},
+        "potential": {"kind": "rule-potential", "potentials": [potential]},
+    }
+
+
+WIDE = make_problem("elimination", n=60, k=2)
+WEIGHS_THE_TARGET = elimination(target=(rows(1), shape(2)))
+
+
+@pytest.mark.parametrize(
+    ("problem", "potential", "at_first", "a_round_later"),
+    [
+        (ELIMINATION, elimination(), 5, 5),
+        (ELIMINATION, WEIGHS_THE_TARGET, 7, 7),
+        (WIDE, WEIGHS_THE_TARGET, 62, 62),
+        (ELIMINATION, elimination(other=(rows(0, 1), shape(table=[0, 3]))), 15, 13),
+        (NOISY, a_sum([0, 2], ANY_WEIGHT, ANY_WEIGHT, rounds=2, left=3), 12, 11),
+        (COPIES, a_sum([1, 1], NO_WEIGHT, NO_WEIGHT, None, BOTH_WAYS, left=2), 6, 5),
+        (experts("w*(x == y)", predict="2*sum(w*x) > sum(w)"), a_log(2), 4, 3),
+    ],
+)
+def test_a_graph_may_leave_states_to_a_potential(problem, potential, at_first, a_round_later):
+    for listed, value in ((False, at_first), (True, a_round_later)):
+        argument = first_states(problem, potential, listed)
+        argued = check_upper(argument, value, problem, problem.start())
+        assert argued.reason.endswith("up to symmetry, with a potential for the rest")
+        assert len(argued.theorems) == 2
+        with pytest.raises(FalseCertificate, match="not closed"):
+            check_upper(argument, value - 1, problem, problem.start())

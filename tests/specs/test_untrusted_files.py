@@ -9,8 +9,10 @@ import pytest
 from mistakebound import BadInput, worst_case
 from mistakebound_specs.checker import check, load, report
 from mistakebound_specs.checker.limits import MAX_BYTES
+from mistakebound_specs.checker.too_large import why_too_large
 from mistakebound_specs.learners.built_in import BuiltIn
 from mistakebound_specs.learners.program import Program
+from mistakebound_specs.problem import Problem
 
 
 @cache
@@ -59,6 +61,7 @@ def refuting(n, k, *, rounds=0, nodes=1, renamings=0):
             lambda: _text().replace('"version": 2', '"version": 3'),
             "upgrade mistakebound",
         ),
+        (lambda: _text().replace('"version": 2', '"version": 0'), "0 is not known\n"),
         (lambda: _text().replace('"lower"', '"lower": 1, "lower"'), "key is repeated"),
         (
             lambda: _text().replace('"lower"', '"proved": true, "lower"'),
@@ -86,6 +89,7 @@ def refuting(n, k, *, rounds=0, nodes=1, renamings=0):
         (lambda: playing("mitm", "parity", 1, "0", k=1, examples="0" * 10**6), "100,000 rounds"),
         (lambda: playing("halving", "interval", 400, "empty", examples=[0] * 10**5), "steps"),
         (lambda: playing("soa", "threshold", 2000, "x >= 0", examples=range(2000)), "steps"),
+        (lambda: playing("weighted-majority", "expert", 10**5, "x1", examples=[0] * 10**4), "steps"),
         (lambda: refuting(4, 1, rounds=5), "short list"),
         (lambda: refuting(16, 1, nodes=2000), "refutation is too large"),
         (lambda: refuting(16, 1, renamings=2**17), "refutation is too large"),
@@ -136,7 +140,7 @@ def test_a_huge_or_missing_file_is_refused(tmp_path):
         load(tmp_path / "c.json")
     with (tmp_path / "c.json").open("wb") as file:
         file.truncate(MAX_BYTES + 1)
-    with pytest.raises(BadInput, match="larger than the limit"):
+    with pytest.raises(BadInput, match="larger than the limit of 64 MiB"):
         load(tmp_path / "c.json")
 
 
@@ -146,3 +150,12 @@ def test_code_that_a_file_names_is_never_run(tmp_path, monkeypatch):
     Path("c.json").write_text(with_program("named.py:Learner"))
     status, lines = report("c.json")
     assert (status, "UNDECIDED" in lines[0], Path("ran").exists()) == (3, True, False)
+
+
+def test_what_would_be_refused_for_its_size_is_told_without_a_recheck():
+    def why(document, size):
+        return why_too_large(Problem.from_json(document["problem"]), document, size)
+
+    assert why(certificate(), MAX_BYTES) is None
+    assert why(certificate(), MAX_BYTES + 1) == "the file is larger than the limit of 64 MiB"
+    assert "refutation is too large" in why(json.loads(refuting(16, 1, nodes=2000)), 0)
