@@ -89,7 +89,10 @@ def refuting(n, k, *, rounds=0, nodes=1, renamings=0):
         (lambda: playing("mitm", "parity", 1, "0", k=1, examples="0" * 10**6), "100,000 rounds"),
         (lambda: playing("halving", "interval", 400, "empty", examples=[0] * 10**5), "steps"),
         (lambda: playing("soa", "threshold", 2000, "x >= 0", examples=range(2000)), "steps"),
-        (lambda: playing("weighted-majority", "expert", 10**5, "x1", examples=[0] * 10**4), "steps"),
+        (
+            lambda: playing("weighted-majority", "expert", 10**5, "x1", examples=[0] * 10**4),
+            "steps",
+        ),
         (lambda: refuting(4, 1, rounds=5), "short list"),
         (lambda: refuting(16, 1, nodes=2000), "refutation is too large"),
         (lambda: refuting(16, 1, renamings=2**17), "refutation is too large"),

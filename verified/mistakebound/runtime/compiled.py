@@ -1,6 +1,9 @@
 """Compiling hot loops with numba, and the bit operations that they share."""
 
+import hashlib
 from collections.abc import Callable
+from functools import cache
+from pathlib import Path
 from typing import Any, ParamSpec, TypeVar, cast
 
 import numba
@@ -19,10 +22,19 @@ def compiled(function: Callable[P, R], **options: Any) -> Callable[P, R]:
     if getattr(numba.config, "DISABLE_JIT", False):
         # Words wrap around on purpose, and NumPy would warn of it.
         return np.errstate(over="ignore")(function)
+    # numba renews a cache only when the function's own file changes, though the code holds all that
+    # it calls. The cache is found by name, so the name carries a digest of the files beside it.
+    function.__qualname__ += f"_{_digest(Path(function.__code__.co_filename).parent)}"
     try:
         return cast(Callable[P, R], numba.njit(cache=True, nogil=True, **options)(function))
     except RuntimeError:  # a read-only install, and no other folder for the cache
         return cast(Callable[P, R], numba.njit(nogil=True, **options)(function))
+
+
+@cache
+def _digest(folder: Path) -> str:
+    files = [Path(__file__), *sorted(folder.glob("*.py"))]
+    return hashlib.sha256(b"".join(file.read_bytes() for file in files)).hexdigest()[:8]
 
 
 def compiled_lean(function: Callable[P, R]) -> Callable[P, R]:

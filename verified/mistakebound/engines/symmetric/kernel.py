@@ -2,8 +2,6 @@
 
 Where a table has a gap, or an array is full, `search` returns and says so. Called again, it takes
 up the same state from its first move, which does no harm. Only the potential is rounded: upwards.
-
-numba does not see that its cache of this file is stale when only `store` changes. Delete the cache.
 """
 
 from typing import NamedTuple
