@@ -9,6 +9,10 @@ class BadInput(MistakeboundError, ValueError):
     """An argument or a file cannot be used."""
 
 
+class Incalculable(BadInput):
+    """A formula may well have a value, but not one that can be worked out with certainty."""
+
+
 class InconsistentLabels(MistakeboundError, ValueError):
     """The labels given to a learner fit no target."""
 

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from mistakebound_specs.errors import BadInput
+from mistakebound_specs.errors import BadInput, Incalculable
 from mistakebound_specs.expressions import floor_of
 
 SIZES = {"n": 5, "k": 2, "t": None}
@@ -87,3 +87,21 @@ def test_logarithms_and_roots_agree_with_integer_arithmetic(n, k):
 def test_a_bad_bound_names_the_cause(expression, cause):
     with pytest.raises(BadInput, match=re.escape(cause)):
         floor_of(expression, SIZES)
+
+
+@pytest.mark.parametrize(
+    ("expression", "is_undefined"),
+    [
+        ("1/(sqrt(2)**2 - 2)", True),
+        ("sqrt(2)/0", True),
+        ("ln(-sqrt(2))", True),
+        ("1/exp(-1000)", False),
+        ("ln(exp(-1000))", False),
+        ("9**9**9", False),
+    ],
+)
+def test_a_limit_of_the_evaluator_is_not_called_a_fault_of_the_formula(expression, is_undefined):
+    with pytest.raises(BadInput) as raised:
+        floor_of(expression, SIZES)
+    assert isinstance(raised.value, Incalculable) != is_undefined
+    assert bool(re.search("by zero|not positive", str(raised.value))) == is_undefined

@@ -5,12 +5,12 @@ from fractions import Fraction
 from functools import cached_property
 from typing import Any, NamedTuple
 
-from mistakebound_specs.errors import BadInput, quoted
+from mistakebound_specs.errors import BadInput, Incalculable, quoted
 from mistakebound_specs.expressions import operations
 from mistakebound_specs.expressions.operations import OF_ONE, OF_TWO, as_real, sign, simplest
 from mistakebound_specs.expressions.operations import Number as Number
 from mistakebound_specs.expressions.operations import Rational as Rational
-from mistakebound_specs.expressions.reals import MAX_BITS, Real
+from mistakebound_specs.expressions.reals import MAX_BITS, TOO_LARGE, PastLimit, Real
 from mistakebound_specs.expressions.syntax import Apply, Term, names_in, parse
 
 MAX_DIGITS = 4300  # Python neither prints nor reads a longer integer
@@ -54,7 +54,8 @@ class Formula:
         return evaluator(self.term)
 
     def fault(self, cause: object) -> BadInput:
-        return BadInput(f"cannot use {self.what} {quoted(self.text)}: {cause}")
+        kind = Incalculable if isinstance(cause, PastLimit) else BadInput
+        return kind(f"cannot use {self.what} {quoted(self.text)}: {cause}")
 
     def value(self, names: Values | Scope) -> Number:
         try:
@@ -62,12 +63,12 @@ class Formula:
         except (ArithmeticError, ValueError) as error:
             raise self.fault(error) from None
         if not isinstance(value, Real) and operations.bits(value) > MAX_BITS:
-            raise self.fault(f"a number in it is too large: over {MAX_BITS:,} bits")
+            raise self.fault(PastLimit(f"{TOO_LARGE}: over {MAX_BITS:,} bits"))
         return simplest(value)
 
     def rational(self, names: Values | Scope) -> Rational:
         if isinstance(value := self.value(names), Real):
-            raise self.fault("its value is not a fraction, so it cannot be kept exactly")
+            raise self.fault(PastLimit("its value is not a fraction, so it cannot be kept exactly"))
         return value
 
     def floor(self, names: Values) -> int:
@@ -76,14 +77,14 @@ class Formula:
         except ArithmeticError as error:
             raise self.fault(error) from None
         if abs(floor) >= 10**MAX_DIGITS:
-            raise self.fault("its value is too large")
+            raise self.fault(PastLimit("its value is too large"))
         return floor
 
     def between(self, names: Values) -> tuple[Rational, Rational]:
         """The value twice if it is a fraction, and else decimals just below and above it."""
         value = as_real(self.value(names))
         if abs(value.high) >= 10**MAX_DIGITS:
-            raise self.fault("its value is too large")
+            raise self.fault(PastLimit("its value is too large"))
         if value.low == value.high:
             return value.low, value.high
         below, above = value.low * _DECIMALS // 1, -(-value.high * _DECIMALS // 1)

@@ -9,7 +9,7 @@ from collections.abc import Callable
 from fractions import Fraction
 
 from mistakebound_specs.expressions import reals
-from mistakebound_specs.expressions.reals import MAX_BITS, Real
+from mistakebound_specs.expressions.reals import MAX_BITS, TOO_LARGE, PastLimit, Real
 
 Rational = int | Fraction
 Number = int | Fraction | Real
@@ -31,11 +31,7 @@ def bits(a: Rational) -> int:
 
 
 def sign(a: Number) -> int:
-    if not isinstance(a, Real):
-        return (a > 0) - (a < 0)
-    if a.low <= 0 <= a.high:
-        raise ArithmeticError("two numbers in it are too close to compare with certainty")
-    return 1 if a.low > 0 else -1
+    return reals.sign(a) if isinstance(a, Real) else (a > 0) - (a < 0)
 
 
 def floor(a: Number) -> int:
@@ -63,7 +59,7 @@ def _power(a: Rational, b: Rational) -> Number:
     if b.denominator != 1:
         return simplest(reals.power(as_real(a), as_real(b)))
     if (bits(a) - 1) * abs(b.numerator) > MAX_BITS:
-        raise ArithmeticError("a number in it is too large")
+        raise PastLimit(TOO_LARGE)
     result: Rational = a ** abs(b.numerator)
     return result if b >= 0 else _quotient(1, result)
 
@@ -73,7 +69,7 @@ def _binomial(a: Number, b: Number) -> Number:
     if not isinstance(top, int) or not isinstance(bottom, int) or min(top, bottom) < 0:
         raise ValueError("C takes whole numbers that are not negative")
     if min(bottom, top - bottom) * top.bit_length() > 10 * MAX_BITS:
-        raise ArithmeticError("a number in it is too large")
+        raise PastLimit(TOO_LARGE)
     return math.comb(top, bottom)
 
 

@@ -25,6 +25,12 @@ Monomial = frozenset[tuple[Atom, Fraction]]  # a product of powers of atoms
 Form = dict[Monomial, Fraction]  # a sum of monomials with their coefficients
 Term = tuple[Iterable[tuple[Atom, Fraction]], Fraction]
 
+TOO_LARGE = "a number in it is too large"
+
+
+class PastLimit(ArithmeticError):
+    """A limit of size or precision is in the way, and no fault of the formula."""
+
 
 @dataclass(frozen=True)
 class Real:
@@ -39,13 +45,19 @@ class Real:
 def rational(value: Fraction | int) -> Real:
     q = Fraction(value)
     if _is_too_long(q):
-        raise ArithmeticError("a number in it is too large")
+        raise PastLimit(TOO_LARGE)
     return Real(q, q, _form([((), q)]))
+
+
+def sign(a: Real) -> int:
+    if a.low <= 0 <= a.high and a.low != a.high:
+        raise PastLimit("two numbers in it are too close to compare with certainty")
+    return (a.low > 0) - (a.high < 0)
 
 
 def floor(a: Real) -> int:
     if math.floor(a.low) != math.floor(a.high):
-        raise ArithmeticError("it is too close to a whole number to round with certainty")
+        raise PastLimit("it is too close to a whole number to round with certainty")
     return math.floor(a.low)
 
 
@@ -66,7 +78,7 @@ def negate(a: Real) -> Real:
 
 
 def divide(a: Real, b: Real) -> Real:
-    if b.low <= 0 <= b.high:
+    if sign(b) == 0:
         raise ArithmeticError("it divides by zero")
     inverse = None
     if b.form is not None and len(b.form) == 1:
@@ -88,7 +100,7 @@ def _ln_of_fraction(q: Fraction) -> Real:
 
 
 def _ln(a: Real) -> Real:
-    if a.low <= 0:
+    if sign(a) <= 0:
         raise ArithmeticError("it takes the logarithm or a root of a number that is not positive")
     exact = None
     if (powers := _as_powers(a)) is not None and all(kind != "ln" for (kind, _), _ in powers):
@@ -100,7 +112,7 @@ def _ln(a: Real) -> Real:
 
 def exp(a: Real) -> Real:
     if max(-a.low, a.high) > _LARGEST_EXPONENT:
-        raise ArithmeticError("a number in it is too large")
+        raise PastLimit(TOO_LARGE)
     q = a.rational()
     return _real(
         _enclose(Context.exp, a), None if q is None else _form([([(("e", 0), q)], Fraction(1))])
@@ -111,7 +123,7 @@ def power(a: Real, b: Real) -> Real:
     q = b.rational()
     if q is not None and q.denominator == 1:
         if abs(q) > MAX_BITS:
-            raise ArithmeticError("a number in it is too large")
+            raise PastLimit(TOO_LARGE)
         result = rational(1)
         for bit in bin(abs(q.numerator))[2:]:
             result = multiply(result, result)
@@ -129,7 +141,7 @@ def _real(ends: list[Fraction], form: Form | None) -> Real:
     if form is not None and form.keys() <= {frozenset()}:
         return rational(sum(form.values()))
     if max(map(abs, ends)) > LARGEST:
-        raise ArithmeticError("a number in it is too large")
+        raise PastLimit(TOO_LARGE)
     grid = 10 ** (2 * DIGITS)  # rounding outwards keeps the ends short
     low, high = math.floor(min(ends) * grid), math.ceil(max(ends) * grid)
     return Real(Fraction(low, grid), Fraction(high, grid), form)

@@ -11,14 +11,11 @@ from mistakebound.proving.instances import Instance, shown
 from mistakebound.proving.states import State, disturbed
 from mistakebound.proving.steps import Step
 from mistakebound.runtime.limits import Deadline
-from mistakebound_specs.errors import BadInput
+from mistakebound_specs.errors import BadInput, Incalculable
 from mistakebound_specs.expressions import Number
 from mistakebound_specs.expressions.operations import as_real, subtract
 from mistakebound_specs.fields import Json, number_to_json
 from mistakebound_specs.game import Move, settled
-
-# The evaluator's own limits, which say nothing about a formula.
-_NO_VERDICT = ("too close", "too large", "not a fraction")
 
 
 @dataclass(eq=False)
@@ -107,9 +104,9 @@ def _evaluating(
     """A formula without a value fails the step."""
     try:
         yield
+    except Incalculable:  # the evaluator's own limit, which says nothing about the step
+        raise
     except BadInput as error:
-        if any(limit in str(error) for limit in _NO_VERDICT):
-            raise
         raise Failure(step, f"it {error}", instance, state, move) from None
 
 
