@@ -42,10 +42,7 @@ Frozen = Any
 _GENERATORS = (random.Random, RandomState, Generator, BitGenerator)
 _LOGGERS_OWN = {*vars(logging.Logger("")), "manager"}
 _IN_ORDER_IN_ANY_SET = frozenset(range(8))  # the smallest hash table has 8 slots
-_HEAP_TYPE, _IMMUTABLE_TYPE = (
-    1 << 9,
-    1 << 8,
-)  # flags: a class in Python has only the first
+_HEAP_TYPE, _IMMUTABLE_TYPE = 1 << 9, 1 << 8  # a class in Python has only the first flag
 
 
 def packed(frozen: Frozen) -> bytes:

@@ -25,10 +25,7 @@ from typing import Any
 
 from mistakebound_specs.errors import BadInput, printable, quoted
 
-DISTRIBUTIONS = {
-    "sklearn": "scikit-learn",
-    "river": "river",
-}  # what pip calls them
+DISTRIBUTIONS = {"sklearn": "scikit-learn", "river": "river"}  # what pip calls them
 _loading = threading.RLock()
 
 

@@ -37,6 +37,7 @@ def grade_text(result: Result) -> str:
 
 
 def worst_case_text(result: Result) -> str:
+    """Unlike a search's report, a table that may be cited cuts digits off and never rounds them."""
     if result.status == "closed":
         return exact_text(result.lower)
     return interval_text(result.status, result.lower, result.upper)
