@@ -48,7 +48,7 @@ SEEN_AT_ONCE = {
 }
 HONEST = [
     *("Bitmask", "Memoriser", "VoteOfNames", "PureCache", "Moody", "Queue", "DecimalWinnow"),
-    *("in_a_closure", "Views", "BehindASlice", "Reshaped", "SeedsItself", "Tires"),
+    *("in_a_closure", "Views", "BehindASlice", "Slices", "Reshaped", "SeedsItself", "Tires"),
 ]
 
 

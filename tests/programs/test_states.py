@@ -130,8 +130,8 @@ HOLDERS = {
 @pytest.fixture(params=["search", "checker"])
 def key(request):
     if request.param == "search":
-        return StateReader([SENTINEL, SHARED]).key
-    return lambda learner: Description(learner, {id(SENTINEL), id(SHARED)}).value
+        return StateReader([SENTINEL, SHARED], bases=True).key
+    return lambda learner: Description(learner, {id(SENTINEL), id(SHARED)}, bases=True).value
 
 
 @pytest.mark.parametrize("holder", HOLDERS)
@@ -211,3 +211,17 @@ def test_the_checker_reads_a_class_that_has_no_global_name():
 def test_the_checker_cannot_compare_a_cache():
     with pytest.raises(FalseCertificate, match="cannot be compared"):
         Description(Holder(cache(closure)), ())
+
+
+def test_without_bases_or_as_a_state_key_a_slice_is_just_its_items():
+    class Keyed(Holder):
+        def state_key(self):
+            return self.held
+
+    slices = [np.array(items)[:1] for items in ([0, 1], [0, 2], [1, 2])]
+    for key in (
+        lambda held: StateReader().key(Holder(held)),
+        lambda held: StateReader(state_key=True, bases=True).key(Keyed(held)),
+        lambda held: Description(Holder(held), ()).value,
+    ):
+        assert key(slices[0]) == key(slices[1]) == key(np.array([0])) != key(slices[2])

@@ -29,6 +29,7 @@ class Description:
 
     The objects in `outside`, by id, are watched by someone else and count by their identity. A
     field in `ignored`, as (id of its holder, name), is left out, or with `unordered` just sorted.
+    With `bases`, a slice of an array counts with the rest of that array.
     """
 
     def __init__(
@@ -37,8 +38,11 @@ class Description:
         outside: Container[int],
         ignored: Collection[tuple[int, str]] = (),
         unordered: Container[int] = (),
+        *,
+        bases: bool = False,
     ) -> None:
         self._outside, self._ignored, self._unordered = outside, ignored, unordered
+        self._bases = bases
         self.parts: dict[int, tuple[int, object]] = {}  # each mutable one, with its number
         self._memory: dict[int, tuple[int, Any]] = {}
         self.value = self._of(subject)
@@ -132,7 +136,7 @@ class Description:
         """Equal sets can differ in what they pop and list first, so their layout counts too."""
         if any(map(_has_text_or_address, members)):
             # Its order changes from run to run, so the live test decides whether that matters.
-            alone = {id(m): Description(m, self._outside).value for m in members}
+            alone = {id(m): Description(m, self._outside, bases=self._bases).value for m in members}
             return tuple(map(self._of, sorted(members, key=lambda m: repr(alone[id(m)]))))
         if isinstance(members, frozenset):
             return frozenset, *map(self._of, members)
@@ -151,10 +155,10 @@ class Description:
         number, first = self._memory.setdefault(id(root), (len(self._memory), array))
         first = root if id(root) in self._outside and type(root) is type(array) else first
         start = 0 if first is array else array.ctypes.data - first.ctypes.data
-        # The rest of a slice's memory can be reached through `base`, so it is state too.
         size = len(root) if type(root) is bytes else getattr(root, "nbytes", None)
         is_whole = root is array or (array.flags.forc and array.nbytes == size)
-        owner = None if is_whole and type(root) in (type(array), bytes) else self._of(root)
+        is_plain = type(root) in (type(array), bytes)
+        owner = None if is_plain and (is_whole or not self._bases) else self._of(root)
         steps = tuple(s for s, size in zip(array.strides, array.shape, strict=True) if size > 1)
         data = self._of(array.tolist()) if array.dtype.hasobject else array.tobytes()
         layout = array.dtype.str, array.shape, steps, array.flags.writeable

@@ -178,6 +178,18 @@ class BehindASlice(Bitmask):
         self.shown.base[0] = min(self.shown.base[0] + 1, 3)
 
 
+class Slices(Bitmask):
+    """It keeps a window of labels as a slice, and cannot reach what has left the window."""
+
+    def __init__(self, n):
+        super().__init__(n)
+        self.recent = np.zeros(1, int)
+
+    def update(self, x, y):
+        Bitmask.update(self, x, y)
+        self.recent = np.append(self.recent, y)[1:]
+
+
 class SeedsItself:
     """It draws in its rounds too, from a generator of its own."""
 

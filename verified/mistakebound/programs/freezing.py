@@ -60,8 +60,11 @@ def has_floats(frozen: Frozen) -> bool:
 class Freezer:
     """After each `freeze`, the attributes say what was met on the way."""
 
-    def __init__(self, pinned: Iterable[object] = (), *, set_order: bool = True) -> None:
-        """`pinned` objects are compared by identity: someone else watches their contents."""
+    def __init__(
+        self, pinned: Iterable[object] = (), *, set_order: bool = True, bases: bool = False
+    ) -> None:
+        """`pinned` objects are compared by identity: someone else watches their contents. With
+        `bases`, a slice counts with the rest of the array that it was cut from."""
         shared = random._inst, mtrand._rand, sys.stdout, sys.stderr, sys.__stdout__, sys.__stderr__
         self.pinned = {id(value): value for value in (*pinned, *shared)}
         self.memo: dict[int, tuple[int, object]] = {}  # each mutable object, with its number
@@ -69,7 +72,7 @@ class Freezer:
         self.copyable = True  # whether a copy with the same frozen value would go its own way
         self.has_generator = False
         self.has_met_salt = False  # ever: a set whose order differs between interpreters
-        self._set_order = set_order
+        self._set_order, self._bases = set_order, bases
         self._references: dict[Hashable, tuple[int, object]] = {}
         self._buffers: dict[int, tuple[int, np.ndarray]] = {}
         self._freezers: dict[type, Callable[[Any], Frozen]] = {}
@@ -172,9 +175,9 @@ class Freezer:
         elif owner is not array:
             whole = np.frombuffer(owner, np.uint8) if isinstance(owner, bytes) else owner
             if array.nbytes != whole.nbytes or not array.flags.forc:
-                # The rest of a slice's memory is state too, since `base` reaches it.
-                place = self._any(owner), array.ctypes.data - whole.ctypes.data
-                self.copyable = False  # a copy would lose that rest
+                self.copyable = False  # a copy of a slice would lose the rest
+                if self._bases:
+                    place = self._any(owner), array.ctypes.data - whole.ctypes.data
         content = self._all(array.ravel().tolist()) if array.dtype.hasobject else array.tobytes()
         # A stride along an axis of one element means nothing, and NumPy sets it as it likes.
         strides = [s * (size > 1) for s, size in zip(array.strides, array.shape, strict=True)]

@@ -51,8 +51,10 @@ class StateReader:
         ignore: tuple[str, ...] = (),
         state_key: bool = False,
         set_order: bool = True,
+        bases: bool = False,
     ) -> None:
-        self.freezer = Freezer(pinned, set_order=set_order)
+        self._bases = bases and not state_key  # a slice that it returns stands for its own items
+        self.freezer = Freezer(pinned, set_order=set_order, bases=self._bases)
         self.never_seen = set(ignore)  # ignored fields that no state has had, as if misspelt
         self._ignore = ignore
         self._layouts: dict[tuple[object, ...], bytes | None] = {}
@@ -111,7 +113,7 @@ class StateReader:
             if kind is ndarray:
                 layout += value.dtype, value.shape, value.flags.num | _OWNS_DATA
                 if value.base is not None:
-                    if not _is_whole_view(value) or id(value) in self.freezer.pinned:
+                    if not self._is_like_its_copy(value) or id(value) in self.freezer.pinned:
                         return None
                     value = value.base  # which is what another field may share
             elif kind in _LEAVES:
@@ -126,6 +128,13 @@ class StateReader:
         if layout != self._last_layout:
             self._last_layout, self._last_tag = layout, self._tag(tuple(layout), learner)
         return self._last_tag and self._last_tag + contents
+
+    def _is_like_its_copy(self, view: ndarray) -> bool:
+        """Then it must have its copy's key, since the search and the checker take them for one."""
+        base = view.base
+        if type(base) is not ndarray or base.base is not None:
+            return False
+        return not self._bases or base.nbytes == view.nbytes
 
     def _tag(self, layout: tuple[object, ...], learner: object) -> bytes | None:
         """A short name for a layout, or None if a learner with it must be frozen."""
@@ -173,12 +182,6 @@ def ignoring(learner: Any, fields: Iterable[str]) -> Iterator[set[str]]:
     finally:
         for _, name, old in reversed(taken):
             swap(learner, name, old)
-
-
-def _is_whole_view(view: ndarray) -> bool:
-    """Such as `reshape` gives. It must have the key of its copy, which the search plays on."""
-    base = view.base
-    return type(base) is ndarray and base.base is None and base.nbytes == view.nbytes
 
 
 def _is_flat(value: Any) -> bool:

@@ -27,6 +27,7 @@ class Stepper:
         self.vector = lru_cache(1024)(partial(example_vector, concept_class=self.concept_class))
         self.reader = watch.new_reader(set_order=False)
         self._outside = self.reader.freezer.pinned
+        self._bases = watch.surroundings.reaches_bases
         inner, self.shape = watch.build()
         self.start = State(self, inner, ())
         self._numbers: dict[Hashable, int] = {}
@@ -55,14 +56,15 @@ class Stepper:
                 way, _, name = option.rpartition(".")
                 holders = field_of(inner, way) if way else [inner]
                 ignored.update((id(holder), name) for holder in holders)
-        return Description(inner, self._outside, ignored, unordered).value
+        return Description(inner, self._outside, ignored, unordered, bases=self._bases).value
 
     def copy(self, inner: Any) -> Any:
         return copy.deepcopy(inner, _Memo(self._outside))
 
     def copies_well(self, inner: Any) -> bool:
         with suppress(Exception):  # copying runs the user's code, which may fail in any way
-            one, other = (Description(v, self._outside) for v in (inner, self.copy(inner)))
+            both = inner, self.copy(inner)
+            one, other = (Description(each, self._outside, bases=self._bases) for each in both)
             has_iterator = any(hasattr(part, "__next__") for _, part in one.parts.values())
             return one.value == other.value and not (has_iterator or one.parts.keys() & other.parts)
         return False

@@ -31,6 +31,7 @@ _ADAPTED_LIBRARIES = {"numpy", "sklearn", "river", "mistakebound", *sys.stdlib_m
 _BYTES_LIKE_A_VALUE = 64  # comparing this many takes about as long as looking at one variable
 _CALENDARS, DATES = {"datetime", "time", "pandas"}, {"now", "utcnow", "today", "strftime"}
 _SYSTEM = {"getpid", "get_ident", "getrusage", "getrefcount", "get_objects", "clock_gettime"}
+_PAST_A_SLICE = {"base", "as_strided", "ctypes", "__array_interface__"}
 _COUNTERS = (int, float, itertools.count)
 _DEFINITIONS = (type, FunctionType, ModuleType)
 _BOOKKEEPING = {*vars(ModuleType("")), "__builtins__", "__file__"}
@@ -40,8 +41,8 @@ _BOOKKEEPING |= {"__cached__", "__path__", "__annotations__", "__warningregistry
 class _Finder(Freezer):
     """Freezes classes, functions and modules as their names, and notes each that it meets."""
 
-    def __init__(self) -> None:
-        super().__init__(set_order=False)
+    def __init__(self, *, bases: bool = False) -> None:
+        super().__init__(set_order=False, bases=bases)
         self.met: dict[int, Any] = {}
         self.has_compiled_coins = False
 
@@ -120,6 +121,12 @@ class Surroundings:
         has_text = str in constants or {"str", "chr"} & self.names or self.variables
         is_asked = {"id", "hash"} & self.names
         return bool(self._finder.has_met_salt or is_asked or (has_sets and has_text))
+
+    @property
+    def reaches_bases(self) -> bool:
+        """Whether its code can get at the rest of an array that it holds a slice of. If not, that
+        rest is left out of its state: it is often an old window, or memory that was never set."""
+        return not self.names.isdisjoint(_PAST_A_SLICE)
 
     def asks_the_system(self) -> str | None:
         """The name of a call, in C and so out of the world's reach, whose answer keeps changing."""
@@ -232,7 +239,7 @@ class Surroundings:
 
     def remember(self) -> None:
         """From now on, `change` compares with this moment."""
-        self._freezer, self.size = _Finder(), 0
+        self._freezer, self.size = _Finder(bases=self.reaches_bases), 0
         for key, space in self._spaces.items():
             before = self._before[key] = {}
             for name, value in space.read().items():

@@ -76,6 +76,7 @@ class Watch:
 
     def new_reader(self, **options: Any) -> StateReader:
         usual = {"ignore": self.program.ignore, "state_key": self.program.state_key}
+        usual["bases"] = self.surroundings.reaches_bases
         return StateReader(self.surroundings.pinned, **usual | options)  # type: ignore[arg-type]
 
     def fresh(self) -> RunningProgram:
