@@ -56,7 +56,7 @@ def test_the_search_for_a_bad_run_goes_on_and_repeats(search):
 def test_a_run_cannot_shed_its_chance(search, named):
     document = search("tricky.py:Tosses", **X, bound=1).certificate()
     document["problem"]["definition"]["chance"] = None
-    document["verdict"] = "refuted"
+    document |= {"verdict": "refuted", "assumptions": search("plain.py:Elimination").assumptions}
     with pytest.raises(FalseCertificate, match="draws from the module random"):
         check(json.loads(json.dumps(document)), supply_of(named("tricky.py:Tosses")))
 
@@ -69,9 +69,9 @@ def test_state_in_a_cache_refutes_what_the_graph_would_prove(search, named, lear
     assert (result.upper, result.verdict) == (None, "refuted")
     assert "changes the cache of" in result.notes[0]
     assert (result.assumptions, "Assumes" in str(result)) == ((), False)
-    # A stored certificate may list an assumption that nothing in it rests on.
-    listed = {"assumptions": result.problem.learner.assumptions}
-    assert still_holds(result.certificate() | listed, named(f"tricky.py:{learner}"))
+    # The format lists them all the same, as the checkers of earlier releases demand.
+    assert result.certificate()["assumptions"] == result.problem.learner.assumptions
+    assert still_holds(result.certificate(), named(f"tricky.py:{learner}"))
 
 
 @pytest.mark.parametrize(

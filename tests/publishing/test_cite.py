@@ -5,6 +5,7 @@ import hashlib
 import json
 import random
 import shutil
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -21,6 +22,7 @@ from mistakebound import (
 from mistakebound.publishing.cite import cite
 from mistakebound.publishing.paper.formats import AUTHORS, FORMATS
 from mistakebound.sweep.run import run_sweep
+from mistakebound.sweep.wording import assumptions_of
 from mistakebound.version import RELEASE_YEAR
 
 ROOT = Path(__file__).parents[2]
@@ -288,3 +290,9 @@ def test_a_bound_that_prove_refutes_is_cited_by_its_counterexample(tmp_path):
 def test_the_citation_file_names_this_release():
     cff = pytest.importorskip("yaml").safe_load((ROOT / "CITATION.cff").read_text())
     assert (cff["version"], cff["authors"]) == (__version__, [{"name": AUTHORS}])
+
+
+def test_a_run_alone_is_cited_without_the_assumptions_of_a_shortest_counterexample():
+    found = worst_case(f"{ROOT}/examples/elimination.py:Elimination", "disjunction", n=2, k=1)
+    run = replace(found, upper_bound=None, shortest=True)
+    assert assumptions_of([found]) == list(run.assumptions) != assumptions_of([run]) == []

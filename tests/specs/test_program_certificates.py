@@ -70,7 +70,7 @@ def test_an_upper_bound_and_a_loop_rest_on_the_assumptions_but_a_run_does_not():
         assert check(**claim).assumptions == (DETERMINISTIC,)
         with pytest.raises(FalseCertificate, match="assumptions are wrong"):
             check(**claim, assumptions=[])
-    assert check(**ONE_RUN).assumptions == check(**ONE_RUN, assumptions=[]).assumptions == ()
+    assert check(**ONE_RUN).assumptions == ()
     assert check(**loop).checked[1:] == (
         "Its loop has a mistake and returns to the same state: no bound holds.",
         "The worst case is unbounded (grade: exact).",

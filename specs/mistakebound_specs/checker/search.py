@@ -62,10 +62,9 @@ def check_search(document: Json, supply: Supply | None, start: Learner | None = 
         verdict = "undecided"  # the bound may be on the expectation
     for key, value in (("status", status), ("grade", grade), ("verdict", verdict)):
         require(stated[key] == value, f"the {key} should be {value}")
-    # A replayed run rests on none. More may be listed, for a remark that is not checked here.
-    needed = learner.assumptions if upper is not None or loops else []
-    possible = {DETERMINISTIC, *learner.assumptions}
-    require(set(needed) <= assumed <= possible, "the assumptions are wrong")
+    own = set(learner.assumptions)
+    require(own <= assumed <= {DETERMINISTIC, *own}, "the assumptions are wrong")
+    needed = learner.assumptions if upper is not None or loops else []  # a run rests on none
 
     checked = sentences.findings(problem, witness, upper, argued.reason, stated)
     if bound is not None and allowed is not None:

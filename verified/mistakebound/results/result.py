@@ -92,8 +92,14 @@ class Result(Report):
 
     @property
     def assumptions(self) -> tuple[str, ...]:
-        """Those of the claims about all sequences. A run that has been replayed needs none."""
-        says_more = self.upper is not None or self.status == "unbounded" or self.shortest
+        """Those of the interval, and of the claim that no counterexample is shorter."""
+        is_needed = self.shortest or self.assumptions_of_value
+        return tuple(self.problem.learner.assumptions) if is_needed else ()
+
+    @property
+    def assumptions_of_value(self) -> tuple[str, ...]:
+        """Those of an upper bound or a loop. A run that has been replayed needs none."""
+        says_more = self.upper is not None or self.status == "unbounded"
         return tuple(self.problem.learner.assumptions) if says_more else ()
 
     @property
@@ -157,6 +163,7 @@ class Result(Report):
             "tool": __version__,
             "kind": "search",
             **self._claims(),
+            "assumptions": self.problem.learner.assumptions,  # the format has all, needed or not
             "upper_argument": self.upper_bound and self.upper_bound.argument,
             "remarks": self._remarks(),
         }

@@ -104,4 +104,4 @@ class Cell:
 
     @property
     def assumptions(self) -> tuple[str, ...]:
-        return self.result.assumptions if self.result else ()
+        return self.result.assumptions_of_value if self.result else ()

@@ -54,6 +54,6 @@ def result_record(result: Result) -> dict[str, object]:
         "bound_expression": bound and bound.expression,
         "bound": bound and limit_text(bound),
         "verdict": result.verdict,
-        "assumptions": "; ".join(result.assumptions),
+        "assumptions": "; ".join(result.assumptions_of_value),
         "remarks": "; ".join(result.problem.learner.remarks),
     }

@@ -64,7 +64,7 @@ def class_size(concept_class: ConceptClass) -> dict[str, int]:
 
 
 def assumptions_of(results: Iterable[Result]) -> list[str]:
-    return list(dict.fromkeys(text for result in results for text in result.assumptions))
+    return list(dict.fromkeys(text for result in results for text in result.assumptions_of_value))
 
 
 def remarks_of(results: Sequence[Result]) -> list[str]:
