@@ -3,6 +3,7 @@
 import contextlib
 import threading
 import time
+from unittest.mock import patch
 
 import numpy as np
 import psutil
@@ -11,11 +12,12 @@ from _measuring import say, show, timed
 
 from mistakebound import worst_case
 from mistakebound.results.report import worst_case_text
-from mistakebound.runtime.worker import MEMORY_CAP
+from mistakebound.runtime import supervisor
 
 SIZES = [(2, 1), (3, 2), (4, 2), (5, 2)]
 TIMEOUT = 5
 BALLAST = 2**14  # numbers in each state, so that the memory fills long before the time is up
+SMALL_CAP = 2**29  # bytes, since the usual cap takes many minutes to fill
 
 
 class Counting(Perceptron):
@@ -51,13 +53,15 @@ def memory_limit() -> None:
 
     threading.Thread(target=watch).start()
     try:
-        result = never_closing(BALLAST, 200)
+        with patch.object(supervisor, "MEMORY_CAP", SMALL_CAP):
+            result = never_closing(BALLAST, 200)
     finally:
         finished.set()
+    assert any("memory cap" in note for note in result.notes), "the memory never filled"
     say(
-        f"With large states, its largest process reached {peak / MEMORY_CAP:.2f} of the memory cap."
+        f"With large states and a memory cap of {SMALL_CAP / 2**30:g} GiB, it stopped with its "
+        f"largest process at {peak / SMALL_CAP:.2f} of the cap."
     )
-    say(f"That search ended with the note: {' '.join(result.notes)}")
 
 
 def run() -> None:
