@@ -33,7 +33,7 @@ pytest_add_cli_args_test_selection = [
     "tests/classes/test_optimal.py",
     "tests/separation/test_tree.py",
     # The first two run in other processes, which a mutant does not reach. The others are slow.
-    "-k", "not (nothing_installed or shed_its_condition or independent_values or closed_form)",
+    "-k", "not (nothing_installed or shed_its_condition or independent_values or two_experts)",
 ]
 TOML
 "$mutmut" run "$@"

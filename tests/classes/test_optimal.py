@@ -123,6 +123,7 @@ def test_one_less_than_the_best_is_refused_whatever_the_reason(concept_class, li
     document = json.loads(_text(concept_class))
     found = f"deterministic learner with at most 1 wrong label is {littlestone}: "
     assert f"{found}at most {littlestone}, by {reason}." in str(check(document).checked)
+    assert "expected mistakes on every randomised learner." in str(check(document).checked)
     document["strategies"]["littlestone"] = [None]
     document |= {"littlestone": None, "littlestone_interval": [0, littlestone - 1]}
     with pytest.raises(FalseCertificate, match=r"deterministic learner .* is more than"):

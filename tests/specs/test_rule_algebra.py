@@ -118,6 +118,11 @@ def test_the_least_with_a_logarithm_is_just_below_every_value(a, c, ends):
     assert found == -INFINITY if lowest < -1000 else lowest - Fraction(1, 100) <= found <= lowest
 
 
+@pytest.mark.parametrize("a", [-3, -5])
+def test_the_least_on_a_grid_is_on_either_side_of_the_vertex(a):
+    assert least({("w",): a, ("w", "w"): 2}, {}, {"w": Span(step=1)}) == a + 2
+
+
 def test_each_symbol_is_minimised_alone_and_what_cannot_be_has_no_lower_bound():
     spans = dict.fromkeys("vw", Span((1, 0), (2, 0)))
     assert least({("v",): 3, ("w", "w"): -1}, {"v": 1}, spans) == -1

@@ -172,7 +172,9 @@ def test_a_list_that_does_not_fit_is_named(changes, cause):
         check("correct rounds", **changes)
 
 
-@pytest.mark.parametrize("fails", ["x and y", "not x and y", "x and sum(x) == n"])
+@pytest.mark.parametrize(
+    "fails", ["x and y", "not x and y", "x and sum(x) == n", "not x and sum(x) == 0"]
+)
 def test_an_update_that_fails_in_some_round_supports_no_bound(fails):
     problem = make_problem(learner(f"1/0 if {fails} else {DOUBLING}"), **DISJUNCTION)
     with pytest.raises(BadInput, match="divides by zero"):
@@ -226,13 +228,15 @@ def test_a_graph_that_is_too_large_is_refused_at_once():
         ("sum(w*x) >= 2", "w + sum(x*y*guess)"),
         ("sum(x) > 1 and sum(w*x) < 1", "w - x"),
         ("sum(x*sum(w*x)) > 2", "w + y*x"),
+        ("sum(w*(x == 1)) > 1", "w"),
+        ("0", "w"),
     ],
 )
 def test_moves_share_an_outcome_only_if_each_has_it(predict, update):
     problem = make_problem(learner(update, predict), "parity", n=5, k=2, m=1)
     rounds, rows = Rounds(problem.rule, problem.values), Numbered([(Fraction(1, 2),), (1,), (0,)])
     moves = Moves(rounds, problem.concept_class, rows, Numbered([()]))
-    runs, found = ((0, 2), (3, 2), (4, 1)), {}
+    runs, found = ((1, 2), (2, 2), (4, 1)), {}
     for outcome, alike in moves.by_outcome(0, runs, may_lie=True).items():
         joins = [
             [rows.rows[run // 2] for run in to] for to in moves.joins(outcome.effect, runs, alike)
@@ -244,7 +248,7 @@ def test_moves_share_an_outcome_only_if_each_has_it(predict, update):
         cells = Counter()
         for (run, count), on in zip(runs, ons, strict=True):
             cells.update({(rows.rows[run // 2], 0): count - on, (rows.rows[run // 2], 1): on})
-        y, prediction = (ons[1] + is_wrong) % 2, rounds.predict(cells, ())
+        y, prediction = (ons[0] + is_wrong) % 2, rounds.predict(cells, ())
         after = rounds.update(cells, (), prediction, y)[0]
         assert lost == loss(prediction, y)
         assert joins == [[after[rows.rows[run // 2], x] for x in (0, 1)] for run, _ in runs]

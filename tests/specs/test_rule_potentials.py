@@ -174,6 +174,8 @@ TOO_LITTLE, NEGATIVE, NO_VOTE = "too little", "can be negative", "for a weighted
         (experts(), a_log(9, "-1/9"), NEGATIVE),
         (experts(first=0), a_log(9), NEGATIVE),
         (experts(m=1), a_log("139/100", "138/100"), TOO_LITTLE),
+        (experts("w if x == y else w/2 if y else w/4"), a_log("138/100"), TOO_LITTLE),
+        (experts("w if x == y else w/4 if y else w/2"), a_log("138/100"), TOO_LITTLE),
         (experts("w"), a_log(9), TOO_LITTLE),
         (experts("w/2 if y and not x else w"), a_log(9), TOO_LITTLE),
         (experts("w/2 if x and not y else w"), a_log(9), TOO_LITTLE),
@@ -253,6 +255,26 @@ def test_a_weight_is_ruled_out_only_if_no_other_votes_can_make_up_for_it(score, 
     check(problem, 1, up_to(highest))
     with pytest.raises(FalseCertificate, match="leaves the domain"):
         check(problem, 1, up_to(highest - 1))
+
+
+@pytest.mark.parametrize(("when", "most"), [("sum(x) == 0", 2), ("sum(1 - x) == 0", 3)])
+def test_a_case_that_fixes_every_bit_is_still_a_case(when, most):
+    marks = rule(weights={"w": 0}, predict="0", update={"w": f"1 if {when} else w"})
+    problem, counts = make_problem(marks, "expert", n=3, rounds=1), shape(table=[0, 1])
+    check(problem, most, a_sum([1, 1], (rows(0, 1), counts), ANY_WEIGHT, rounds=most))
+    with pytest.raises(FalseCertificate, match=TOO_LITTLE):
+        check(problem, most, a_sum([1, 1], (rows(0, 1), counts), ANY_WEIGHT, rounds=most - 1))
+
+
+def test_a_target_may_have_all_of_its_variables_on():
+    marks = rule(weights={"w": 0}, predict="0", update={"w": "1 if x else w"})
+    problem, roles = (
+        make_problem(marks, "disjunction", n=3, k=3, rounds=1),
+        (ANY_WEIGHT, (rows(0, 1), shape(table=[0, 1]))),
+    )
+    check(problem, 4, a_sum([0, 2], *roles, rounds=3), a_sum([3, 3], *roles, rounds=4))
+    with pytest.raises(FalseCertificate, match=TOO_LITTLE):
+        check(problem, 4, a_sum([0, 2], *roles, rounds=3), a_sum([3, 3], *roles, rounds=3))
 
 
 def test_an_update_may_turn_on_its_own_weight():
