@@ -233,7 +233,7 @@ def test_a_graph_that_is_too_large_is_refused_at_once():
     ],
 )
 def test_moves_share_an_outcome_only_if_each_has_it(predict, update):
-    problem = make_problem(learner(update, predict), "parity", n=5, k=2, m=1)
+    problem = make_problem(learner(update, predict), "disjunction", n=5, k=2, m=1)
     rounds, rows = Rounds(problem.rule, problem.values), Numbered([(Fraction(1, 2),), (1,), (0,)])
     moves = Moves(rounds, problem.concept_class, rows, Numbered([()]))
     runs, found = ((1, 2), (2, 2), (4, 1)), {}
@@ -248,7 +248,7 @@ def test_moves_share_an_outcome_only_if_each_has_it(predict, update):
         cells = Counter()
         for (run, count), on in zip(runs, ons, strict=True):
             cells.update({(rows.rows[run // 2], 0): count - on, (rows.rows[run // 2], 1): on})
-        y, prediction = (ons[0] + is_wrong) % 2, rounds.predict(cells, ())
+        y, prediction = int((ons[0] > 0) != is_wrong), rounds.predict(cells, ())
         after = rounds.update(cells, (), prediction, y)[0]
         assert lost == loss(prediction, y)
         assert joins == [[after[rows.rows[run // 2], x] for x in (0, 1)] for run, _ in runs]
