@@ -1,4 +1,4 @@
-"""Certificates about programs that the first release wrote."""
+"""Certificates about programs that earlier releases wrote."""
 
 from pathlib import Path
 
@@ -32,3 +32,8 @@ def test_they_still_recheck(name, conclusion):
 def test_one_that_was_false_is_found_out():
     with pytest.raises(FalseCertificate, match="changes the cache of rounds_played"):
         rechecked("Restarts")
+
+
+def test_a_graph_that_took_no_account_of_the_rest_of_a_slice_still_rechecks():
+    found = recheck(STORED / "Window.json", learner=f"{STORED}/window.py:Window")
+    assert "is 2 (grade: exact)" in found.checked[-1]

@@ -25,7 +25,8 @@ class Stepper:
         program = watch.program
         self.watch, self._program, self.concept_class = watch, program, watch.problem.concept_class
         self.vector = lru_cache(1024)(partial(example_vector, concept_class=self.concept_class))
-        self.reader = watch.new_reader(set_order=False)
+        # For lookalikes, as coarse as the search of any release that may have listed the states.
+        self.reader = watch.new_reader(set_order=False, bases=False)
         self._outside = self.reader.freezer.pinned
         self._bases = watch.surroundings.reaches_bases
         inner, self.shape = watch.build()
