@@ -109,7 +109,7 @@ def forced_by(
 
 def has_volume(position: Position, q: int) -> bool:
     """Whether the members explain 2^q sequences of q labels, as forcing q mistakes needs."""
-    return sum(V.bit_count() * comb(q, j) for j, V in enumerate(position)) >= 1 << q
+    return sum(V.bit_count() * comb(q, j) for j, V in enumerate(position)).bit_length() > q
 
 
 def can_force(game: ClassGame, mistakes: int) -> bool:
