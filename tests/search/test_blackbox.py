@@ -12,6 +12,7 @@ from hypothesis import strategies as st
 from mistakebound import worst_case
 from mistakebound.problems.posing import make_problem
 from mistakebound.programs.watching import watched
+from mistakebound.results.result import Bound
 from mistakebound.runtime.supervisor import Interpreter
 from mistakebound.search.recheck import recheck
 from mistakebound.search.request import Request
@@ -127,7 +128,7 @@ def test_a_class_too_large_to_list_still_gives_a_counterexample():
 
 def test_a_result_can_be_held_against_another_bound():
     refuted = worst_case("elimination", n=3, k=1, bound=1, engine="blackbox")
-    held = [refuted.against(bound) for bound in ("n - 1", "n", "n + 1")]
+    held = [refuted.against(Bound.of(text, refuted.problem)) for text in ("n - 1", "n", "n + 1")]
     assert [result.verdict for result in held] == ["refuted", "tight", "holds"]
     assert (refuted.counterexample.mistakes, held[0].counterexample) == (2, None)
     assert not check(held[1].certificate()).missing

@@ -62,6 +62,10 @@ def names_in(term: Term, *, within_sums: bool = True) -> Iterator[str]:
             yield from names_in(operand, within_sums=within_sums)
 
 
+def has_sum(term: Term) -> bool:
+    return isinstance(term, Apply) and (term.operator == "sum" or any(map(has_sum, term.operands)))
+
+
 def _term(node: ast.expr, source: str) -> Term:
     def apply(operator: str, *operands: ast.expr) -> Apply:
         return Apply(operator, tuple(_term(operand, source) for operand in operands))

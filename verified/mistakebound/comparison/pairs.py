@@ -3,16 +3,12 @@
 from collections.abc import Iterable
 from copy import deepcopy
 from dataclasses import dataclass, replace
-from fractions import Fraction
 from functools import cached_property
 
 from mistakebound.learners.interface import OnlineLearner, Vector, from_vector
 from mistakebound.problems.replay import build, play_round
 from mistakebound_specs.game import Concept, Loss, Move, Prediction, Round, Witness, settled
-from mistakebound_specs.learners.program import Program
 from mistakebound_specs.problem import Problem
-
-ROUNDING = Fraction(1, 10**9)
 
 
 @dataclass(frozen=True)
@@ -40,9 +36,7 @@ class Pair:
     @cached_property
     def tolerance(self) -> Loss:
         """A program's chances are floats, so they are not held to the last digit."""
-        learners = (problem.learner for problem in self.problems)
-        is_rounded = any(isinstance(each, Program) and each.gives_chances for each in learners)
-        return ROUNDING if is_rounded else 0
+        return max(problem.learner.tolerance for problem in self.problems)
 
     def differ(self, first: Loss, second: Loss) -> bool:
         return first != second and max(first - second, second - first) > self.tolerance

@@ -10,7 +10,7 @@ from itertools import product
 from typing import NamedTuple
 
 from mistakebound_specs.expressions import Apply, Formula, Term
-from mistakebound_specs.expressions.syntax import names_in
+from mistakebound_specs.expressions.syntax import has_sum, names_in
 from mistakebound_specs.learners.rule_rounds import Part, Rounds, Row
 
 _COMPARISONS = ("<", "<=", ">", ">=", "==", "!=")
@@ -109,7 +109,7 @@ class Scored:
     def _is_shared(self, term: Term) -> bool:
         """Whether it is the same at every variable, and depends on what a score can hold."""
         names = set(names_in(term, within_sums=False))
-        return not names & self._own and (_has_sum(term) or bool(names & self._compared))
+        return not names & self._own and (has_sum(term) or bool(names & self._compared))
 
     def _fork(self, term: Term) -> tuple[Term, Term, Term] | None:
         """The term as a condition and two branches, if it is linear only piece by piece."""
@@ -141,23 +141,19 @@ class Scored:
         return self._names[term]
 
 
-def _has_sum(term: Term) -> bool:
-    return isinstance(term, Apply) and (term.operator == "sum" or any(map(_has_sum, term.operands)))
-
-
 def _vote_and_offset(term: Term) -> tuple[Term, Term]:
     """The term as sum(vote) + offset."""
-    if not _has_sum(term):
+    if not has_sum(term):
         return 0, term
     match term:
-        case Apply("sum", (summand,)) if not _has_sum(summand):
+        case Apply("sum", (summand,)) if not has_sum(summand):
             return summand, 0
         case Apply("+" | "-" | "neg" as operator, operands):
             votes, offsets = zip(*map(_vote_and_offset, operands), strict=True)
             return Apply(operator, votes), Apply(operator, offsets)
-        case Apply("*", (factor, a)) if not _has_sum(factor):
+        case Apply("*", (factor, a)) if not has_sum(factor):
             return _vote_and_offset(Apply("*", (a, factor)))
-        case Apply("*" | "/" as operator, (a, factor)) if not _has_sum(factor):
+        case Apply("*" | "/" as operator, (a, factor)) if not has_sum(factor):
             vote, offset = _vote_and_offset(a)
             return Apply(operator, (vote, factor)), Apply(operator, (offset, factor))
     raise Unsuited("it compares something that is not linear in its sums")

@@ -72,7 +72,7 @@ class Freezer:
         self.copyable = True  # whether a copy with the same frozen value would go its own way
         self.has_generator = False
         self.has_met_salt = False  # ever: a set whose order differs between interpreters
-        self._set_order, self._bases = set_order, bases
+        self._set_order, self.bases = set_order, bases
         self._references: dict[Hashable, tuple[int, object]] = {}
         self._buffers: dict[int, tuple[int, np.ndarray]] = {}
         self._freezers: dict[type, Callable[[Any], Frozen]] = {}
@@ -176,7 +176,7 @@ class Freezer:
             whole = np.frombuffer(owner, np.uint8) if isinstance(owner, bytes) else owner
             if array.nbytes != whole.nbytes or not array.flags.forc:
                 self.copyable = False  # a copy of a slice would lose the rest
-                if self._bases:
+                if self.bases:
                     place = self._any(owner), array.ctypes.data - whole.ctypes.data
         content = self._all(array.ravel().tolist()) if array.dtype.hasobject else array.tobytes()
         # A stride along an axis of one element means nothing, and NumPy sets it as it likes.

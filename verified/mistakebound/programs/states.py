@@ -53,8 +53,8 @@ class StateReader:
         set_order: bool = True,
         bases: bool = False,
     ) -> None:
-        self._bases = bases and not state_key  # a slice that it returns stands for its own items
-        self.freezer = Freezer(pinned, set_order=set_order, bases=self._bases)
+        # A slice that `state_key` returns stands for its own items.
+        self.freezer = Freezer(pinned, set_order=set_order, bases=bases and not state_key)
         self.never_seen = set(ignore)  # ignored fields that no state has had, as if misspelt
         self._ignore = ignore
         self._layouts: dict[tuple[object, ...], bytes | None] = {}
@@ -134,7 +134,7 @@ class StateReader:
         base = view.base
         if type(base) is not ndarray or base.base is not None:
             return False
-        return not self._bases or base.nbytes == view.nbytes
+        return not self.freezer.bases or base.nbytes == view.nbytes
 
     def _tag(self, layout: tuple[object, ...], learner: object) -> bytes | None:
         """A short name for a layout, or None if a learner with it must be frozen."""

@@ -10,7 +10,7 @@ from graphlib import CycleError, TopologicalSorter
 from mistakebound_specs.classes import BUILT_IN_CLASSES, Counting
 from mistakebound_specs.errors import BadInput, quoted
 from mistakebound_specs.expressions import Apply, Formula, Term
-from mistakebound_specs.expressions.syntax import names_in
+from mistakebound_specs.expressions.syntax import has_sum, names_in
 from mistakebound_specs.fields import Json, field, listed, only, optional, typed
 from mistakebound_specs.game import Game
 from mistakebound_specs.learners.built_in import BUILT_IN, BuiltIn
@@ -159,7 +159,7 @@ class Claim:
                 raise BadInput(f"{name} is an option of the built-in learners: choose another name")
         constants = (*self.fixed.values(), *rule.first_values.values(), *self.assumptions)
         for formula in (self.bound_formula, *constants):
-            if _has_sum(formula.term):
+            if has_sum(formula.term):
                 raise formula.fault("sum runs over a learner's variables, and there are none here")
         for name in takes:
             if name in rule.first_values:
@@ -229,10 +229,6 @@ def formula_texts(what: str, values: object) -> tuple[str, ...]:
     if not isinstance(values, Iterable):
         raise BadInput(f"{what} must be a list of formulas, got {quoted(values)}")
     return tuple(dict.fromkeys(formula_text(f"each of {what}", value) for value in values))
-
-
-def _has_sum(tree: Term) -> bool:
-    return isinstance(tree, Apply) and (tree.operator == "sum" or any(map(_has_sum, tree.operands)))
 
 
 def _of_state(text: str, what: str) -> Formula:

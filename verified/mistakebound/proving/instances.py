@@ -1,6 +1,6 @@
 """Concrete sizes and params that a claim covers. One of them shows that it is not empty."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
@@ -12,6 +12,7 @@ from mistakebound_specs.errors import BadInput
 from mistakebound_specs.expressions import Apply, Formula, Number, Scope, Term
 from mistakebound_specs.expressions.operations import add, as_real, multiply, sign
 from mistakebound_specs.game import Game
+from mistakebound_specs.learners.rule_rounds import Part
 from mistakebound_specs.problem import Problem
 from mistakebound_specs.values import Arithmetic
 
@@ -117,8 +118,8 @@ class Sampler:
             texts = _USUAL[name] if name in claim.sizes else _REALS
             texts = (given[name], *texts) if name in given else texts
             self.usual[name] = [Formula(text, f"the value of {name},") for text in texts]
-            own = [formula.term for formula in claim.assumptions if name in formula.names]
-            self.hints[name] = [_formula(t) for whole in own for t in _compared_with(name, whole)]
+            own = [formula for formula in claim.assumptions if name in formula.names]
+            self.hints[name] = [Part(f, tree) for f in own for tree in _compared_with(name, f.term)]
 
     def _choices(self, name: str, values: dict[str, Number]) -> list[Number]:
         found, hints = _values(self.usual[name], values), _values(self.hints[name], values)
@@ -163,14 +164,7 @@ class Sampler:
                     yield instance
 
 
-def _formula(tree: Term) -> Formula:
-    """Part of an assumption, as a formula that can be evaluated. Its text is never shown."""
-    formula = Formula("0", "the assumption")
-    formula.term = tree
-    return formula
-
-
-def _values(formulas: list[Formula], values: Mapping[str, Number]) -> list[Number]:
+def _values(formulas: Iterable[Formula], values: Mapping[str, Number]) -> list[Number]:
     """Those that have a value so far."""
     found = []
     for formula in formulas:

@@ -77,10 +77,9 @@ class Result(Report):
 
         return describe_search(self)
 
-    def against(self, bound: str) -> "Result":
+    def against(self, bound: Bound | None) -> "Result":
         """The same findings held against a bound that had no say in when the search ended."""
-        judged = Bound.of(bound, self.problem)
-        return replace(self, bound=judged, counterexample=None, shortest=False)
+        return replace(self, bound=bound, counterexample=None, shortest=False)
 
     @property
     def lower(self) -> Loss:
@@ -93,8 +92,9 @@ class Result(Report):
     @property
     def assumptions(self) -> tuple[str, ...]:
         """Those of the interval, and of the claim that no counterexample is shorter."""
-        is_needed = self.shortest or self.assumptions_of_value
-        return tuple(self.problem.learner.assumptions) if is_needed else ()
+        if self.shortest:
+            return tuple(self.problem.learner.assumptions)
+        return self.assumptions_of_value
 
     @property
     def assumptions_of_value(self) -> tuple[str, ...]:

@@ -35,7 +35,7 @@ class EarlierRuns:
             is_wanted = best is None or best.status == "open"
             if is_wanted and (found := stored_result(other)) and self._is_current(found):
                 bound = bound_for(found.problem, self._bound, Deadline(self._timeout))
-                found = replace(found, bound=bound, counterexample=None, shortest=False)
+                found = found.against(bound)
                 best = found if best is None or found.status != "open" else narrowed(best, found)
         if best is not None and best != own:
             store_result(self._folder / file, best)

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 from mistakebound.catalogue.claim import Effort
 from mistakebound.classes.dimension import dimension
+from mistakebound.results.result import Bound
 from mistakebound.results.text import interval_text
 from mistakebound.runtime.files import json_text
 from mistakebound.search.run import solve
@@ -55,7 +56,9 @@ def worst_case_of(problem: Problem, effort: Effort, bound: str | None = None) ->
     def search() -> Json:
         # The search is not told the bound, as it would stop once that is decided.
         result = solve(problem, timeout=SECONDS_PER_SIZE)
-        return (result if bound is None else result.against(bound)).certificate()
+        if bound is not None:
+            result = result.against(Bound.of(bound, problem))
+        return result.certificate()
 
     return Certified(WORST_CASE, _confirmed([problem.to_json(), bound], search, effort))
 
